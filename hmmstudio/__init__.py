@@ -1,0 +1,1 @@
+"""HMM Studio: see Markov chains and hidden Markov models work."""

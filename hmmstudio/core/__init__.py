@@ -1,0 +1,1 @@
+"""Models and algorithms. Nothing here needs Qt."""

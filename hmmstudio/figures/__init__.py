@@ -1,0 +1,1 @@
+"""Themes, and the figures that paint results."""

@@ -1,0 +1,1 @@
+"""The window, its state, its panels and its background work."""

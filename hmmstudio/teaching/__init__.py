@@ -1,0 +1,1 @@
+"""Steps and worked derivations, as plain data. Nothing here needs Qt."""

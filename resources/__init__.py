@@ -1,0 +1,1 @@
+"""Examples, fonts and the icon."""
