@@ -9,3 +9,15 @@ class HMMError(ValueError):
     def __init__(self, message: Message) -> None:
         super().__init__(message)
         self.message = message
+
+
+class ImpossibleSequence(HMMError):
+    """The model gives a sequence probability 0, so it has no path, posterior or fit.
+
+    Every path has died at `position` of the sequence numbered `sequence`. Both count from 1.
+    """
+
+    def __init__(self, message: Message, position: int = 1, sequence: int = 1) -> None:
+        super().__init__(message)
+        self.position = position
+        self.sequence = sequence

@@ -1,0 +1,108 @@
+"""Checks that turn a caller's numbers and names into the parts of a valid model."""
+
+from collections import Counter
+from collections.abc import Iterable
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hmmstudio.core.arrays import Floats, read_only
+from hmmstudio.core.errors import HMMError
+from hmmstudio.i18n import Message
+
+_ACCEPTED_ERROR = 1e-6 + 1e-12  # Rounding must not push a row that sums to 0.999999 over the limit.
+_ROUNDING_ERROR = 1e-12
+
+
+def as_numbers(values: ArrayLike, dimensions: int, part: Message) -> Floats:
+    """A fresh, non-empty vector or matrix."""
+    try:
+        if not np.iscomplexobj(values):
+            array = np.array(values, dtype=np.float64, order="C")
+            if array.ndim == dimensions and array.size:
+                return array
+    except (TypeError, ValueError, OverflowError):
+        pass
+    if dimensions == 1:
+        raise HMMError(Message("The {part} must be a list of numbers.", part=part))
+    raise HMMError(Message("The {part} must be rows of numbers, all of the same length.", part=part))
+
+
+def as_distributions(numbers: Floats, part: Message, states: tuple[str, ...] | None) -> Floats:
+    """Freeze a distribution, or a matrix with one in each row. Rows that are right keep every bit."""
+
+    def place(row: int) -> Message:
+        if numbers.ndim == 1:
+            return Message("The {part}", part=part)
+        if states is None:
+            return Message("The row of state {number} in the {part}", number=row + 1, part=part)
+        return Message("The row of state “{state}” in the {part}", state=states[row], part=part)
+
+    rows = np.atleast_2d(numbers)
+    valid = (rows >= 0) & (rows < 1e300)  # Also false for NaN, and for what would overflow the sum.
+    if not valid.all():
+        row, column = np.argwhere(~valid)[0].tolist()
+        raise HMMError(
+            Message(
+                "{place} holds {value:g}, which is not a probability.",
+                place=place(row),
+                value=rows[row, column],
+            )
+        )
+    totals = rows.sum(axis=1)
+    errors = np.abs(totals - 1)
+    if errors.max() > _ACCEPTED_ERROR:
+        row = int(np.argmax(errors > _ACCEPTED_ERROR))
+        problem = Message("{place} sums to {total:.9g}, not 1.", place=place(row), total=totals[row])
+        if numbers.ndim == 2 and np.abs(rows.sum(axis=0) - 1).max() <= _ACCEPTED_ERROR:
+            problem = Message(
+                "{problem} The matrix seems to be transposed: its columns sum to 1.", problem=problem
+            )
+        raise HMMError(problem)
+    inexact = errors > _ROUNDING_ERROR
+    rows[inexact] /= totals[inexact, None]
+    return read_only(numbers)
+
+
+def as_names(names: Iterable[object] | None, count: int, kind: Message) -> tuple[str, ...]:
+    """Distinct, non-empty texts, which default to 0, 1, 2, …"""
+    if names is None:
+        names = range(count)
+    if not isinstance(names, Iterable) or isinstance(names, set | frozenset):
+        raise HMMError(Message("The {kind} must be a list of names.", kind=kind))
+    texts = tuple("" if name is None else str(name) for name in names)
+    if len(texts) != count:
+        raise HMMError(
+            Message(
+                "The number of names for the {kind} is {given}, but the probabilities call for {count}.",
+                kind=kind,
+                given=len(texts),
+                count=count,
+            )
+        )
+    if "" in texts:
+        raise HMMError(
+            Message("Name {number} of the {kind} is empty.", number=texts.index("") + 1, kind=kind)
+        )
+    if len(set(texts)) < count:
+        [(name, _count)] = Counter(texts).most_common(1)
+        raise HMMError(Message("“{name}” occurs more than once among the {kind}.", name=name, kind=kind))
+    return texts
+
+
+def as_whole_number(value: object, least: int, argument: str) -> int:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise HMMError(
+            Message(
+                "{argument} must be a whole number, {least} or more, not {value}.",
+                argument=argument,
+                least=least,
+                value=repr(value),
+            )
+        )
+    return int(value)
+
+
+def random_generator(seed: int | None) -> "np.random.Generator":
+    return np.random.default_rng(None if seed is None else as_whole_number(seed, 0, "seed"))

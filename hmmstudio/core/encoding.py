@@ -1,0 +1,163 @@
+"""Observations, checked and packed into the integer codes that the algorithms read."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from itertools import accumulate, chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from hmmstudio.core.arrays import Indices, Offsets, read_only
+from hmmstudio.core.errors import HMMError
+from hmmstudio.core.model import HMM
+from hmmstudio.i18n import Message
+
+MISSING = -1
+_UNKNOWN = -2
+_SHORT = 200  # Below this many observations, numpy's overhead outweighs its speed.
+
+Observations = Sequence[Any] | NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """Sequences laid end to end: sequence k is `codes[offsets[k]:offsets[k + 1]]`.
+
+    A code is a position in `symbols`, or -1 for a missing observation.
+    """
+
+    codes: Indices
+    offsets: Offsets
+    symbols: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @classmethod
+    def from_codes(cls, model: HMM, sequences: Iterable[ArrayLike]) -> "Encoded":
+        """Pack sequences that are already positions in the model's alphabet."""
+        arrays = [np.asarray(sequence) for sequence in _as_sequences(sequences)]
+        offsets = _offsets(arrays)
+        if any(array.dtype.kind not in "iu" for array in arrays):
+            raise HMMError(Message("Codes must be whole numbers."))
+        codes, symbols = np.concatenate(arrays), model.emission.symbols
+        if codes.min() < MISSING or codes.max() >= len(symbols):
+            step = int(np.argmax((codes < MISSING) | (codes >= len(symbols))))
+            raise HMMError(
+                Message(
+                    "The code {code} at {place} is not between -1 and {last}.",
+                    code=codes[step],
+                    place=describe_step(offsets, step),
+                    last=len(symbols) - 1,
+                )
+            )
+        return cls(read_only(codes.astype(np.int32, copy=False)), offsets, symbols)
+
+
+Data = Encoded | Iterable[Any]
+
+
+def encode(model: HMM, sequences: Iterable[Iterable[Any]]) -> Encoded:
+    """Check and pack many sequences of symbols, matching each observation by its text."""
+    checked = _as_sequences(sequences)
+    offsets = _offsets(checked)
+    codes = _look_up(_Codebook(model.emission.code_of), checked, int(offsets[-1]))
+    if codes.min() == _UNKNOWN:
+        step = int(codes.argmin())
+        sequence, position = locate(offsets, step)
+        raise HMMError(
+            Message(
+                "“{symbol}” at {place} is not one of the model's symbols.",
+                symbol=checked[sequence][position],
+                place=describe_step(offsets, step),
+            )
+        )
+    return Encoded(read_only(codes), offsets, model.emission.symbols)
+
+
+def as_encoded(model: HMM, data: Data) -> Encoded:
+    if not isinstance(data, Encoded):
+        return encode(model, [data])
+    if data.symbols != model.emission.symbols:
+        raise HMMError(Message("The data was encoded for other symbols than this model's. Encode it again."))
+    return data
+
+
+def locate(offsets: Offsets, step: int) -> tuple[int, int]:
+    """The sequence that holds a step, and the step's index within it."""
+    sequence = int(np.searchsorted(offsets, step, side="right")) - 1
+    return sequence, step - int(offsets[sequence])
+
+
+def describe_step(offsets: Offsets, step: int) -> Message:
+    sequence, position = locate(offsets, step)
+    if len(offsets) == 2:
+        return Message("position {position}", position=position + 1)
+    return Message("position {position} of sequence {sequence}", position=position + 1, sequence=sequence + 1)
+
+
+class _Codebook(dict[object, int]):
+    """Works out the code of each distinct observation once."""
+
+    def __init__(self, code_of: dict[str, int]) -> None:
+        self.code_of = code_of
+
+    def __missing__(self, observation: object) -> int:
+        code = MISSING if observation is None else self.code_of.get(str(observation), _UNKNOWN)
+        if isinstance(observation, float | np.floating):
+            if np.isnan(observation):
+                return MISSING
+            if code == _UNKNOWN and observation.is_integer():  # One NaN turns a whole array into floats.
+                code = self.code_of.get(str(int(observation)), _UNKNOWN)
+        self[observation] = code
+        return code
+
+    def codes(self, observations: Iterable[object]) -> Indices:
+        try:
+            return np.fromiter(map(self.__getitem__, observations), np.int32)
+        except TypeError:
+            raise HMMError(
+                Message("An observation must be a single symbol. For many sequences, use encode.")
+            ) from None
+
+
+def _look_up(codebook: _Codebook, sequences: list[Any], length: int) -> Indices:
+    """Text and integer arrays go through a table over their range of values, with no loop over the steps."""
+    if length > _SHORT and all(isinstance(sequence, str) for sequence in sequences):
+        points = np.frombuffer("".join(sequences).encode("utf-32-le", "surrogatepass"), np.uint32)
+        present = np.flatnonzero(np.bincount(points))
+        table = np.empty(present[-1] + 1, np.int32)
+        table[present] = codebook.codes(map(chr, present.tolist()))
+        return table.take(points)
+    if length > _SHORT and all(isinstance(s, np.ndarray) and s.dtype.kind in "iu" for s in sequences):
+        numbers = np.concatenate(sequences) if len(sequences) > 1 else sequences[0]
+        if numbers.dtype.kind in "iu" and numbers.min() >= 0 and (highest := int(numbers.max())) < length:
+            return codebook.codes(range(highest + 1)).take(numbers.astype(np.intp, copy=False))
+    return codebook.codes(chain.from_iterable(sequences))
+
+
+def _as_sequences(sequences: Iterable[Any]) -> list[Observations]:
+    if isinstance(sequences, str) or not isinstance(sequences, Iterable):
+        raise HMMError(Message("A list of sequences is needed here. Put a single sequence in a list."))
+    return [_as_sequence(sequence) for sequence in sequences]
+
+
+def _as_sequence(sequence: object) -> Observations:
+    if isinstance(sequence, np.ndarray):
+        if sequence.ndim == 1:
+            return sequence
+    elif isinstance(sequence, str | list | tuple):
+        return sequence
+    elif isinstance(sequence, Iterable) and not isinstance(sequence, Set | Mapping):
+        return list(sequence)
+    raise HMMError(Message("A sequence must be a string, a list or a one-dimensional array of observations."))
+
+
+def _offsets(sequences: Sequence[Observations]) -> Offsets:
+    lengths = [len(sequence) for sequence in sequences]
+    if not any(lengths):
+        raise HMMError(Message("There are no observations."))
+    if 0 in lengths:
+        raise HMMError(Message("Sequence {number} is empty.", number=lengths.index(0) + 1))
+    return read_only(np.array([0, *accumulate(lengths)], np.int64))

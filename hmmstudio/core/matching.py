@@ -1,0 +1,21 @@
+"""Lining up a learned model with a known one: learning finds the states, but in no particular order."""
+
+import numpy as np
+
+from hmmstudio.core.errors import HMMError
+from hmmstudio.core.model import HMM
+from hmmstudio.i18n import Message
+
+
+def match_states(model: HMM, reference: HMM) -> tuple[int, ...]:
+    """The order for which `model.reordered(order)` is closest to `reference`, in B and A's diagonal."""
+    if model.n_states != reference.n_states or model.emission.symbols != reference.emission.symbols:
+        raise HMMError(Message("Only models with the same symbols and number of states can be matched."))
+    from scipy.optimize import linear_sum_assignment
+
+    found, wanted = (
+        np.column_stack([each.emission.probabilities, each.transition.diagonal()])
+        for each in (model, reference)
+    )
+    distances = [((found - state) ** 2).sum(axis=1) for state in wanted]
+    return tuple(linear_sum_assignment(distances)[1].tolist())

@@ -1,0 +1,52 @@
+"""What the whole sequence says of the hidden states.
+
+γₜ(i)    = P(qₜ = i | O)            ∝ αₜ(i) βₜ(i)
+ξₜ(i, j) = P(qₜ = i, qₜ₊₁ = j | O)  ∝ αₜ(i) aᵢⱼ bⱼ(oₜ₊₁) βₜ₊₁(j)
+"""
+
+import numpy as np
+
+from hmmstudio.core import scaled
+from hmmstudio.core.arrays import Floats, log
+from hmmstudio.core.encoding import Data
+from hmmstudio.core.log_space import Sweep, sweep_backward, sweep_forward
+from hmmstudio.core.model import HMM
+from hmmstudio.core.problem import Problem
+from hmmstudio.core.scaled import Counts
+
+
+def posterior(model: HMM, data: Data) -> Floats:
+    """γ, with a row for each step. Raises `ImpossibleSequence`."""
+    problem = Problem.of(model, data)
+    gamma = scaled.posterior(problem)
+    if gamma is not None:
+        return gamma
+    before, after = sweep_forward(problem), sweep_backward(problem)
+    return np.exp(_log_weights(before, after) + after.messages)
+
+
+def expected_counts(problem: Problem) -> Counts:
+    """The sums of γ and ξ that Baum-Welch needs. Raises `ImpossibleSequence`."""
+    return scaled.expected_counts(problem) or _counts_in_log_space(problem)
+
+
+def _log_weights(before: Sweep, after: Sweep) -> Floats:
+    """αₜ(i) / Σα β, the factor that γ and ξ share."""
+    log_overlap: Floats = np.logaddexp.reduce(before.shares + after.messages, axis=1, keepdims=True)
+    return before.shares - log_overlap
+
+
+def _counts_in_log_space(problem: Problem) -> Counts:
+    before, after = sweep_forward(problem), sweep_backward(problem)
+    log_weights = _log_weights(before, after)
+    gamma = np.exp(log_weights + after.messages)
+    emission = np.zeros(problem.likelihoods.shape)
+    np.add.at(emission, problem.codes, gamma)
+
+    log_weights[problem.offsets[1:] - 1] = -np.inf  # No transition leads from one sequence to the next.
+    transition = [
+        np.exp(log_weights[:-1, i, None] + log_row + after.shares[1:]).sum(axis=0)
+        for i, log_row in enumerate(log(problem.transition))
+    ]
+    start = gamma[problem.offsets[:-1]].sum(axis=0)
+    return Counts(float(before.totals.sum()), start, np.array(transition), emission)

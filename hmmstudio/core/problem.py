@@ -1,0 +1,46 @@
+"""All that inference sees of a model and its data, whatever the emission family."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmstudio.core.arrays import Floats, Indices, Offsets
+from hmmstudio.core.encoding import Data, as_encoded, describe_step, locate
+from hmmstudio.core.errors import ImpossibleSequence
+from hmmstudio.core.model import HMM
+from hmmstudio.i18n import Message
+
+
+class Problem(NamedTuple):
+    """bⱼ(oₜ) is `likelihoods[codes[t], j]`: one row for each distinct observation, no entry above 1."""
+
+    start: Floats
+    transition: Floats
+    likelihoods: Floats
+    codes: Indices
+    offsets: Offsets
+
+    @classmethod
+    def of(cls, model: HMM, data: Data) -> "Problem":
+        encoded = as_encoded(model, data)
+        return cls(model.start, model.transition, model.emission.likelihoods, encoded.codes, encoded.offsets)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The number of states and the number of steps."""
+        return len(self.start), len(self.codes)
+
+    def impossible(self, step: int) -> ImpossibleSequence:
+        """The error to raise when every path has died at this step."""
+        sequence, position = locate(self.offsets, step)
+        message = Message(
+            "The sequence is impossible under this model: no path can produce the observation at {place}.",
+            place=describe_step(self.offsets, step),
+        )
+        return ImpossibleSequence(message, position + 1, sequence + 1)
+
+
+def first_impossible(log_steps: Floats) -> int | None:
+    """The first step whose logarithm is -inf, if there is one."""
+    step = int(log_steps.argmin())
+    return step if log_steps[step] == -np.inf else None

@@ -1,0 +1,36 @@
+"""Starting points from which Baum-Welch cannot tell states apart."""
+
+import numpy as np
+
+from hmmstudio.core.arrays import Floats
+from hmmstudio.core.model import HMM
+
+_TOLERANCE = 1e-12
+
+
+def twin_states(model: HMM) -> tuple[int, int] | None:
+    """Two states whose posteriors keep one ratio at every step of any data, so that they learn alike."""
+    emission = model.emission.probabilities
+    # States that emit alike leave the posterior equal to the prior, which is constant if π is stationary.
+    if (
+        model.n_states > 1
+        and _same(emission, emission[0])
+        and _same(model.start @ model.transition, model.start)
+    ):
+        visited = np.flatnonzero(model.start).tolist()
+        if len(visited) > 1:
+            return visited[0], visited[1]
+
+    alike = np.ones(model.transition.shape, bool)
+    for feature in (model.start, model.transition.diagonal(), emission[:, 0]):
+        alike &= np.abs(feature - feature[:, None]) <= _TOLERANCE
+    for i, j in np.argwhere(np.triu(alike, 1)).tolist():
+        swap = np.arange(model.n_states)
+        swap[[i, j]] = j, i
+        if _same(emission[i], emission[j]) and _same(model.transition[np.ix_(swap, swap)], model.transition):
+            return i, j
+    return None
+
+
+def _same(a: Floats, b: Floats) -> bool:
+    return bool(np.abs(a - b).max() <= _TOLERANCE)
