@@ -37,11 +37,12 @@ class Encoded:
     @classmethod
     def from_codes(cls, model: HMM, sequences: Iterable[ArrayLike]) -> "Encoded":
         """Pack sequences that are already positions in the model's alphabet."""
-        arrays = [np.asarray(sequence) for sequence in _as_sequences(sequences)]
-        offsets = _offsets(arrays)
-        if any(array.dtype.kind not in "iu" for array in arrays):
-            raise HMMError(Message("Codes must be whole numbers."))
-        codes, symbols = np.concatenate(arrays), model.emission.symbols
+        checked = _as_sequences(sequences)
+        offsets, symbols = _offsets(checked), model.emission.symbols
+        try:
+            codes = np.concatenate(checked, dtype=np.int64, casting="same_kind").reshape(offsets[-1])
+        except (TypeError, ValueError):
+            raise HMMError(Message("Each sequence of codes must be a list of whole numbers.")) from None
         if codes.min() < MISSING or codes.max() >= len(symbols):
             step = int(np.argmax((codes < MISSING) | (codes >= len(symbols))))
             raise HMMError(
@@ -52,7 +53,7 @@ class Encoded:
                     last=len(symbols) - 1,
                 )
             )
-        return cls(read_only(codes.astype(np.int32, copy=False)), offsets, symbols)
+        return cls(read_only(codes.astype(np.int32)), offsets, symbols)
 
 
 Data = Encoded | Iterable[Any]

@@ -1,0 +1,63 @@
+"""Models that several test files use, and seeded makers of awkward ones."""
+
+import json
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+
+from hmmstudio import core
+from tests.core.oracles import Exact
+
+CASES = json.loads(Path(__file__).with_name("textbook_cases.json").read_text(encoding="utf-8"))
+HALVES = [[0.5, 0.5], [0.5, 0.5]]
+IDENTITY = [[1, 0], [0, 1]]
+
+
+def textbook(name):
+    case = CASES[name]
+    emission = core.Categorical(case["emission"], case["symbols"])
+    return core.HMM(case["start"], case["transition"], emission, case["states"]), case["observations"].split()
+
+
+def over_ab(transition, emission, start=(0.5, 0.5)):
+    return core.HMM(start, transition, core.Categorical(emission, "ab"), ["first", "second"])
+
+
+PLAIN = over_ab([[0.7, 0.3], [0.4, 0.6]], [[0.9, 0.1], [0.2, 0.8]], start=[0.6, 0.4])
+NEVER_SWITCHES = over_ab(IDENTITY, [[0.9, 0.1], [0.1, 0.9]])
+SYMMETRIC = over_ab(HALVES, HALVES)
+ONLY_A = over_ab(IDENTITY, IDENTITY, start=[1, 0])
+TWO_BOXES = over_ab([[0.9, 0.1], [0.15, 0.85]], [[0.9, 0.1], [0.2, 0.8]])
+
+
+def parameters(model):
+    return model.start, model.transition, model.emission.probabilities
+
+
+def tenths(generator, n_states, n_symbols):
+    """One-decimal probabilities, as in textbooks: full of zeros and ties."""
+
+    def rows(count, width):
+        return generator.multinomial(10, generator.dirichlet(np.full(width, 2)), count).tolist()
+
+    return Exact.from_weights(rows(1, n_states)[0], rows(n_states, n_states), rows(n_states, n_symbols))
+
+
+def extreme(generator, n_states, n_symbols):
+    """Ordinary probabilities mixed with zeros and with values as small as 1e-300."""
+    weights = [0, 0, 0, 1, 2, 3, 7, *(Fraction(1, 10**digits) for digits in (9, 40, 100, 170, 300))]
+
+    def row(width):
+        drawn = [weights[k] for k in generator.integers(len(weights), size=width)]
+        drawn[generator.integers(width)] = 1
+        return drawn
+
+    return Exact.from_weights(
+        row(n_states), [row(n_states) for _ in range(n_states)], [row(n_symbols) for _ in range(n_states)]
+    )
+
+
+def with_gaps(generator, n_symbols, length):
+    """Random symbols, about one in seven of them missing."""
+    return [None if generator.random() < 0.15 else int(generator.integers(n_symbols)) for _ in range(length)]
