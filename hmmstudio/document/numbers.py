@@ -27,7 +27,9 @@ def parse_number(text: str) -> float:
 def parse_probability(text: str) -> float:
     value = parse_number(text)
     if not 0 <= value <= 1:
-        raise HMMError(Message("{text} is not a probability: it must lie between 0 and 1.", text=text.strip()))
+        raise HMMError(
+            Message("{text} is not a probability: it must lie between 0 and 1.", text=text.strip())
+        )
     return value
 
 

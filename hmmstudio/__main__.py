@@ -1,0 +1,3 @@
+from hmmstudio.cli import main
+
+main()

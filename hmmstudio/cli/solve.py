@@ -1,0 +1,147 @@
+"""`hmmstudio solve`: the tables and answers for a document's sequences."""
+
+import json
+import math
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import groupby, islice
+from pathlib import Path
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from hmmstudio import core
+from hmmstudio.document.document import Document
+from hmmstudio.document.examples import load_any
+from hmmstudio.document.importing import TokenRule, import_file
+from hmmstudio.document.problems import model_problems, sequence_problem
+from hmmstudio.i18n import Message, _
+from hmmstudio.teaching.forward import ForwardStory
+from hmmstudio.teaching.numbers import Formatter, Number
+from hmmstudio.teaching.results import Results
+from hmmstudio.teaching.viterbi import ViterbiStory
+
+# Past these, a table is too much to read, and the answers stand alone.
+_LONGEST_TABLE = 40
+_WIDEST_TABLE = 8
+_MOST_SEGMENTS = 40
+
+_format = Formatter()
+
+
+def print_solution(
+    source: str, data: Path | None, tokens: TokenRule | None, encoding: str | None, as_json: bool
+) -> None:
+    document, notes = load_any(source)
+    if data is not None:
+        sequences, import_notes = import_file(data, document, tokens, encoding)
+        document, notes = replace(document, sequences=tuple(sequences)), notes + import_notes
+    solutions = _solutions(document, Path(source).name, (data or Path(source)).name)
+    for note in notes:
+        print(f"hmmstudio: {note}", file=sys.stderr)
+    if as_json:
+        print(json.dumps(_as_json(solutions)))
+        return
+    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, width=200)
+    for sequence, results in zip(document.sequences, solutions, strict=True):
+        console.print(_("{name}, T = {length}", name=sequence.name, length=results.length), style="bold")
+        _print_one(console, results)
+        console.print()
+    if len(solutions) > 1:
+        total = math.fsum(results.forward.log_likelihood for results in solutions)
+        console.print(_("All sequences: ln P = {value}", value=_format.log(total)), style="bold")
+
+
+def _solutions(document: Document, model_file: str, data_file: str) -> list[Results]:
+    """A command has nobody to offer repairs to, so it refuses."""
+    for problem in model_problems(document.parameters):
+        raise core.HMMError(Message("{file}: {problem}", file=model_file, problem=problem.message))
+    if not document.sequences:
+        raise core.HMMError(Message("{file} has no sequence. Give one with --data.", file=model_file))
+    solutions = []
+    for index, sequence in enumerate(document.sequences):
+        unknown = sequence_problem(document, index)
+        if unknown or not len(sequence):
+            cause = unknown.message if unknown else Message("It is empty.")
+            message = Message(
+                "{file}, “{name}”: {problem}", file=data_file, name=sequence.name, problem=cause
+            )
+            raise core.HMMError(message)
+        if (results := document.results(sequence)) is None:
+            raise core.HMMError(Message("{file} has no states.", file=model_file))
+        solutions.append(results)
+    return solutions
+
+
+def _as_json(solutions: list[Results]) -> dict[str, object]:
+    def finite(value: float) -> float | None:
+        return value if math.isfinite(value) else None
+
+    likelihoods, sequences = [], []
+    for results in solutions:
+        likelihoods.append(core.log_likelihood(results.model, results.data))
+        best = core.viterbi(results.model, results.data) if math.isfinite(likelihoods[-1]) else None
+        sequences.append(
+            {
+                "log_likelihood": finite(likelihoods[-1]),
+                "viterbi_path": best and best.states,
+                "viterbi_log_probability": best and best.log_probability,
+            }
+        )
+    return {"log_likelihood": finite(math.fsum(likelihoods)), "sequences": sequences}
+
+
+def _table(title: str, results: Results, cell: Callable[[int, int], str]) -> Table:
+    table = Table(
+        "t",
+        "o",
+        *results.model.states,
+        title=title,
+        title_justify="left",
+        title_style="",
+        box=box.SIMPLE_HEAD,
+    )
+    for t in range(results.length):
+        table.add_row(str(t + 1), results.symbol(t), *(cell(t, i) for i in range(results.n_states)))
+    return table
+
+
+def _answer(name: str, number: Number) -> str:
+    return f"{name} = {_format(number)}    ln {name} = {_format.log(number.log)}"
+
+
+def _print_one(console: Console, results: Results) -> None:
+    forward, viterbi = ForwardStory(results), ViterbiStory(results)
+
+    def delta_and_psi(t: int, state: int) -> str:
+        source = viterbi.survivor(t, state)
+        return _format(viterbi.cell(t, state)) + ("" if source is None else f" ← {source + 1}")
+
+    if results.length <= _LONGEST_TABLE and results.n_states <= _WIDEST_TABLE:
+        console.print()
+        console.print(_table(_("Forward α"), results, lambda t, i: _format(forward.cell(t, i))))
+        console.print(_table(_("Viterbi δ ← ψ"), results, delta_and_psi))
+    console.print(_answer("P(O|λ)", forward.answer))
+    if viterbi.path is None:
+        console.print(str(forward.step(forward.answer_address).sentence))
+        return
+    console.print(_answer("P*", viterbi.answer))
+    names = [results.model.states[state] for state in viterbi.path.tolist()]
+    console.print(
+        _("Best path: {path}", path=" → ".join(names) if len(names) <= _LONGEST_TABLE else _segments(names))
+    )
+    if results.viterbi.is_tie:
+        console.print(_("Another path ties with it."))
+
+
+def _segments(names: list[str]) -> str:
+    runs = groupby(enumerate(names, 1), key=lambda step: step[1])
+    starts = [
+        _("{state} from {t}", state=name, t=next(steps)[0])
+        for name, steps in islice(runs, _MOST_SEGMENTS + 1)
+    ]
+    return ", ".join(
+        starts[:_MOST_SEGMENTS] + [_("… (--json gives it whole)")] * (len(starts) > _MOST_SEGMENTS)
+    )

@@ -1,0 +1,78 @@
+"""Pure edits of a document's sequences."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from hmmstudio import core
+from hmmstudio.document.document import Document
+from hmmstudio.document.limits import check_length
+from hmmstudio.document.sequences import NamedSequence, Tokens
+from hmmstudio.i18n import Message, _
+
+
+def default_name(index: int) -> str:
+    return _("Sequence {number}", number=index + 1)
+
+
+def add_sequences(document: Document, sequences: Iterable[NamedSequence]) -> Document:
+    """A name that is taken gains a number."""
+    result = list(document.sequences)
+    taken = {sequence.name for sequence in result}
+    for sequence in sequences:
+        check_length(len(sequence), len(document.states))
+        stem = name = sequence.name or default_name(len(result))
+        copy = 1
+        while name in taken:
+            copy += 1
+            name = f"{stem} ({copy})"
+        taken.add(name)
+        result.append(replace(sequence, name=name))
+    return replace(document, sequences=tuple(result))
+
+
+def set_sequence(document: Document, index: int, sequence: NamedSequence | None) -> Document:
+    """Replace a sequence, or remove it with None."""
+    middle = () if sequence is None else (sequence,)
+    return replace(
+        document, sequences=(*document.sequences[:index], *middle, *document.sequences[index + 1 :])
+    )
+
+
+def rename_sequence(document: Document, index: int, name: str) -> Document:
+    name = name.strip()
+    if not name or name == document.sequences[index].name:
+        return document
+    if any(sequence.name == name for sequence in document.sequences):
+        raise core.HMMError(Message("The name “{name}” is already taken.", name=name))
+    return set_sequence(document, index, replace(document.sequences[index], name=name))
+
+
+def splice(document: Document, index: int, start: int, stop: int, tokens: Tokens) -> Document:
+    """Replace steps `start` to `stop` of a sequence. A document with no sequence gains one."""
+    if start == stop and not len(tokens):
+        return document
+    if not document.sequences:
+        return add_sequences(document, [NamedSequence("", tokens)])
+    sequence = document.sequences[index].spliced(start, stop, tokens)
+    check_length(len(sequence), len(document.states))
+    return set_sequence(document, index, sequence)
+
+
+def substitute(document: Document, index: int, names: Mapping[str, str | None]) -> Document:
+    sequence = document.sequences[index]
+    return set_sequence(document, index, replace(sequence, observations=sequence.observations.renamed(names)))
+
+
+def draw_sample(model: core.HMM, length: int, seed: int) -> NamedSequence:
+    check_length(length, model.n_states)
+    sample = core.sample(model, length, seed)
+    observations = Tokens.from_codes(model.emission.symbols, sample.codes)
+    return NamedSequence(_("Sample"), observations, Tokens.from_codes(model.states, sample.path), seed)
+
+
+def put_sample(document: Document, index: int, sample: NamedSequence) -> Document:
+    """A sample takes the place of the current sequence only if that is an untouched sample, or empty."""
+    current = document.sequences[index] if document.sequences else None
+    if current is not None and (current.seed is not None or not len(current)):
+        return set_sequence(document, index, replace(sample, name=current.name))
+    return add_sequences(document, [sample])

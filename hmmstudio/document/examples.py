@@ -1,0 +1,104 @@
+"""The built-in examples."""
+
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+
+from hmmstudio.core import HMMError
+from hmmstudio.document import reading
+from hmmstudio.i18n import Message
+
+PREFIX = "example:"
+FIRST = "three-boxes"
+
+
+@dataclass(frozen=True)
+class Example:
+    title: Message
+    teaches: Message
+    source: Message
+
+
+def _li_hang_exercise(number: str, teaches: Message) -> Example:
+    source = Message("Li Hang, Statistical Learning Methods, exercise {number}", number=number)
+    return Example(Message("Exercise {number}", number=number), teaches, source)
+
+
+EXAMPLES = {
+    "three-boxes": Example(
+        Message("Three boxes"),
+        Message("Forward and Viterbi at a size to check by hand."),
+        Message("Li Hang, Statistical Learning Methods, examples 10.2 and 10.3"),
+    ),
+    "four-boxes": Example(
+        Message("Four boxes"),
+        Message("How boxes and balls make a sequence, with moves that cannot happen."),
+        Message("Li Hang, Statistical Learning Methods, example 10.1"),
+    ),
+    "two-boxes": Example(
+        Message("Two boxes"),
+        Message("A model that Baum-Welch can learn back from its own sample."),
+        Message("Made for HMM Studio"),
+    ),
+    "li-hang-10.1": _li_hang_exercise("10.1", Message("The probability of four draws.")),
+    "li-hang-10.2": _li_hang_exercise("10.2", Message("Eight draws: which box gave the fourth?")),
+    "li-hang-10.3": _li_hang_exercise("10.3", Message("The best path through four draws.")),
+    "sunny-rainy-mood": Example(
+        Message("Weather and mood"),
+        Message("The best path stays sunny, even on the sad day."),
+        Message("A Chinese tutorial"),
+    ),
+    "three-weathers-mood": Example(
+        Message("Three weathers"),
+        Message("Starting from the stationary distribution, when no π is given."),
+        Message("A Chinese tutorial"),
+    ),
+    "walk-shop-clean": Example(
+        Message("Walk, shop, clean"),
+        Message("Guessing the weather from what a friend did."),
+        Message("Wikipedia, Hidden Markov model"),
+    ),
+    "doctor": Example(
+        Message("The doctor"),
+        Message("From three days of symptoms to a diagnosis."),
+        Message("Wikipedia, Viterbi algorithm"),
+    ),
+    "umbrella": Example(
+        Message("The umbrella"),
+        Message("Evidence adds up from day to day."),
+        Message("Russell and Norvig, Artificial Intelligence: A Modern Approach"),
+    ),
+    "ice-cream": Example(
+        Message("Ice cream"),
+        Message("Learning a summer's weather from a diary, with a Stop state."),
+        Message("Eisner's forward-backward spreadsheet"),
+    ),
+    "casino": Example(
+        Message("The dishonest casino"),
+        Message("Finding the loaded die in 300 rolls, with the truth to compare."),
+        Message("Durbin, Eddy, Krogh and Mitchison, Biological Sequence Analysis"),
+    ),
+    "dna": Example(
+        Message("DNA"),
+        Message("AT-rich and GC-rich regions. Import a FASTA file to segment a genome."),
+        Message("Made for HMM Studio"),
+    ),
+}
+
+
+def load_example(name: str) -> reading.Loaded:
+    if name not in EXAMPLES:
+        raise HMMError(
+            Message(
+                "There is no example “{name}”. Choose from: {names}.", name=name, names=", ".join(EXAMPLES)
+            )
+        )
+    file = resources.files("hmmstudio.resources") / "examples" / (name + reading.SUFFIX)
+    return reading.from_text(file.read_text(encoding="utf-8"))
+
+
+def load_any(source: str) -> reading.Loaded:
+    """A path, or `example:NAME`."""
+    return (
+        load_example(source.removeprefix(PREFIX)) if source.startswith(PREFIX) else reading.load(Path(source))
+    )

@@ -1,0 +1,36 @@
+"""The largest input that the studio takes. Past these comes a refusal, before memory is spent."""
+
+from hmmstudio.core import HMMError
+from hmmstudio.i18n import Message
+
+MOST_STATES = 500
+MOST_SYMBOLS = 200_000
+MOST_EMISSIONS = 5_000_000
+MOST_STEPS = 10_000_000
+MOST_TRELLIS_CELLS = 50_000_000
+LARGEST_FILE = 200_000_000
+
+
+def check_shape(n_states: int, n_symbols: int) -> None:
+    if n_states > MOST_STATES or n_symbols > MOST_SYMBOLS or n_states * n_symbols > MOST_EMISSIONS:
+        raise HMMError(
+            Message(
+                "{states:,} states and {symbols:,} symbols are too many. The limits are {most_states:,} states, "
+                "{most_symbols:,} symbols and {most_entries:,} entries in B.",
+                states=n_states,
+                symbols=n_symbols,
+                most_states=MOST_STATES,
+                most_symbols=MOST_SYMBOLS,
+                most_entries=MOST_EMISSIONS,
+            )
+        )
+
+
+def check_length(length: int, n_states: int = 1) -> None:
+    most = min(MOST_STEPS, MOST_TRELLIS_CELLS // max(n_states, 1))
+    if length > most:
+        raise HMMError(
+            Message(
+                "A sequence of {length:,} steps is too long. The limit is {most:,}.", length=length, most=most
+            )
+        )

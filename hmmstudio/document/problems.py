@@ -1,0 +1,144 @@
+"""What stands between a document and its results, in words, each with its repairs."""
+
+import difflib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from hmmstudio.document import edit_sequences, edit_structure, edit_values
+from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.rows import Cells, Row, is_rounded, sums_to_one
+from hmmstudio.i18n import Message
+from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES, Table
+
+Edit = Callable[[Document], Document]
+
+
+@dataclass(frozen=True)
+class Repair:
+    label: Message
+    edit: Edit
+
+
+@dataclass(frozen=True)
+class Problem:
+    message: Message
+    repairs: tuple[Repair, ...] = ()
+    # The draft row that it is about. A whole table has row -1.
+    place: tuple[Table, int] | None = None
+
+
+def row_name(parameters: Parameters, table: Table, index: int) -> Message:
+    if table == "start":
+        return Message("The start vector π")
+    if table == "transition":
+        return Message("Row “{state}” of the transition matrix A", state=parameters.states[index])
+    return Message("Row “{state}” of the emission matrix B", state=parameters.states[index])
+
+
+def rounding_note(parameters: Parameters, table: Table, index: int) -> Message:
+    """Tells the user that a row, as it stands in `parameters`, is being rescaled."""
+    return Message(
+        "{row} summed to {total:.10g}, which is only rounding, so it was rescaled to 1.",
+        row=row_name(parameters, table, index),
+        total=parameters.rows(table)[index].total,
+    )
+
+
+def is_distribution(cells: Cells) -> bool:
+    return sums_to_one(cells) or is_rounded(cells)
+
+
+def looks_transposed(rows: Sequence[Cells]) -> bool:
+    return not all(map(is_distribution, rows)) and all(map(is_distribution, zip(*rows, strict=True)))
+
+
+def model_problems(parameters: Parameters) -> Iterator[Problem]:
+    for table in TABLES:
+        rows = parameters.rows(table)
+        drafts = [(index, row) for index, row in enumerate(rows) if row.is_draft]
+        if drafts and len(rows) == len(rows[0].cells) > 1 and looks_transposed([row.cells for row in rows]):
+            yield Problem(
+                Message(
+                    "The columns of {table} sum to 1, but its rows do not. Here each row is one state's probabilities.",
+                    table=TABLE_LETTERS[table],
+                ),
+                (Repair(Message("Transpose"), partial(edit_values.transpose, table=table)),),
+                (table, -1),
+            )
+            continue
+        for index, row in drafts:
+            message = Message(
+                "{row} sums to {total:.10g}, not 1.", row=row_name(parameters, table, index), total=row.total
+            )
+            yield Problem(message, _row_repairs(table, index, row), (table, index))
+
+
+def _row_repairs(table: Table, index: int, row: Row) -> tuple[Repair, ...]:
+    options = (
+        (Message("Rescale"), row.rescaled() if row.total else None),
+        (Message("Fill the rest"), row.filled()),
+        (Message("Revert"), row.reverted() if row.previous else None),
+    )
+    return tuple(
+        Repair(label, partial(edit_values.set_row, table=table, index=index, row=repaired))
+        for label, repaired in options
+        if repaired is not None
+    )
+
+
+def sequence_problem(document: Document, index: int) -> Problem | None:
+    """The first unknown symbol of a sequence."""
+    observations = document.sequences[index].observations
+    unknown = observations.unknown_to(document.symbols)
+    if not unknown:
+        return None
+    position = observations.first(unknown)
+    token = observations[position] or ""
+    message = Message(
+        "“{token}” at position {position} is not one of the model's symbols.",
+        token=token[:40],
+        position=position + 1,
+    )
+    repairs = [*_index_repairs(document, index), *_naming_repairs(document, index, unknown)]
+    substitute = partial(edit_sequences.substitute, index=index)
+    folded = {name.casefold(): symbol for name, symbol in document.aliases.items()}
+    folded |= {symbol.casefold(): symbol for symbol in document.symbols}
+    for near in difflib.get_close_matches(token[:40].casefold(), folded, n=1, cutoff=0.5):
+        message = Message("{problem} The nearest is “{symbol}”.", problem=message, symbol=folded[near])
+        label = Message("Use “{symbol}”", symbol=folded[near])
+        repairs.append(Repair(label, partial(substitute, names={token: folded[near]})))
+    if len(unknown) == 1:
+        label = Message("Add it as a symbol")
+    else:
+        label = Message("Add {count} new symbols", count=len(unknown))
+    repairs.append(Repair(label, partial(edit_structure.add_symbols, names=unknown)))
+    repairs.append(Repair(Message("Treat as missing"), partial(substitute, names={token: None})))
+    return Problem(message, tuple(repairs))
+
+
+def _index_repairs(document: Document, index: int) -> Iterator[Repair]:
+    """Code often writes a sequence as positions in the alphabet, counted from 0 or from 1."""
+    used = set(document.sequences[index].observations.vocabulary)
+    for base in (0, 1):
+        names = {str(k): symbol for k, symbol in enumerate(document.symbols, base)}
+        if used <= names.keys():
+            label = Message("Read as indices ({base} = {symbol})", base=base, symbol=document.symbols[0])
+            yield Repair(label, partial(edit_sequences.substitute, index=index, names=names))
+
+
+def _naming_repairs(document: Document, index: int, unknown: list[str]) -> Iterator[Repair]:
+    """A B pasted without labels leaves the symbols unnamed, and the first sequence can name them."""
+    is_all_unknown = len(unknown) == len(document.sequences[index].observations.vocabulary)
+    if (
+        is_all_unknown
+        and edit_structure.has_placeholder_symbols(document)
+        and len(unknown) <= len(document.symbols)
+    ):
+        # Numbers name the columns in their own order. Two words could go either way round.
+        orders = [sorted(unknown, key=int)] if all(map(str.isdecimal, unknown)) else [unknown]
+        if len(unknown) == 2 and not unknown[0].isdecimal():
+            orders.append(unknown[::-1])
+        for names in orders:
+            label = Message("Name B's columns {names}", names=", ".join(names)[:40])
+            yield Repair(label, partial(edit_structure.rename, kind="symbol", names=dict(enumerate(names))))

@@ -1,0 +1,245 @@
+"""From the text of a `.hmm.json` file to a document."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+import msgspec
+
+from hmmstudio.core import HMMError
+from hmmstudio.document import edit_values
+from hmmstudio.document.colours import is_colour
+from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.edit_sequences import add_sequences
+from hmmstudio.document.limits import check_shape
+from hmmstudio.document.numbers import parse_number
+from hmmstudio.document.problems import looks_transposed, rounding_note, row_name
+from hmmstudio.document.rows import Cells, Row, sums_to_one
+from hmmstudio.document.sequences import NamedSequence, Tokens
+from hmmstudio.document.text_files import read_text
+from hmmstudio.i18n import Message
+from hmmstudio.teaching.refs import TABLES, Table
+
+FORMAT = 1
+SUFFIX = ".hmm.json"
+
+_Cells = list[float | str]
+_Name = str | int
+_Steps = list[_Name | None] | str
+_Index = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+_Coordinate = Annotated[float, msgspec.Meta(ge=-1e7, le=1e7)]
+
+
+class _Strict(msgspec.Struct, forbid_unknown_fields=True):
+    pass
+
+
+class _Emission(_Strict):
+    kind: Literal["categorical"]
+    symbols: list[_Name]
+    probabilities: list[_Cells]
+    aliases: dict[str, str] = {}
+
+
+class _Sequence(_Strict):
+    observations: _Steps
+    name: str = ""
+    states: _Steps | None = None
+    seed: _Index | None = None
+
+
+class _Draft(_Strict):
+    table: Table
+    row: _Index
+    previous: _Cells | None = None
+    typed: frozenset[_Index] = frozenset()
+
+
+class _File(_Strict):
+    format: Literal[1]
+    states: list[_Name]
+    start: _Cells
+    transition: list[_Cells]
+    emission: _Emission
+    sequences: tuple[_Sequence, ...] = ()
+    drafts: tuple[_Draft, ...] = ()
+    positions: tuple[tuple[_Coordinate, _Coordinate], ...] | None = None
+    state_colours: tuple[str, ...] | None = None
+    symbol_colours: tuple[str, ...] | None = None
+
+
+class _Version(msgspec.Struct):
+    format: int = FORMAT
+
+
+class Loaded(NamedTuple):
+    document: Document
+    # What reading changed, for the user to be told.
+    notes: list[Message]
+
+
+def load(path: Path) -> Loaded:
+    try:
+        return from_text(read_text(path))
+    except HMMError as error:
+        raise HMMError(Message("{file}: {problem}", file=path.name, problem=error.message)) from error
+
+
+def from_text(text: str) -> Loaded:
+    """A row with a wrong sum becomes a draft, and an unknown symbol stays in its sequence."""
+    file = _decode(text)
+    document = Document.of(_parameters(file))
+    notes = []
+    saved_drafts = {(draft.table, draft.row): draft for draft in file.drafts}
+    for table, index, row in document.parameters.drafts():
+        if draft := saved_drafts.get((table, index)):
+            document = document.with_rows(table, {index: _restored(row, draft, document.parameters)})
+        elif (rescaled := edit_values.rescale_if_rounded(document, table, index)) is not document:
+            notes.append(rounding_note(document.parameters, table, index))
+            document = rescaled
+    document = add_sequences(
+        document, (_sequence(item, k, document) for k, item in enumerate(file.sequences))
+    )
+    return Loaded(_with_looks(document, file), notes)
+
+
+def _decode(text: str) -> _File:
+    try:
+        version = msgspec.json.decode(text, type=_Version).format
+        if version <= FORMAT:
+            return msgspec.json.decode(text, type=_File)
+    except msgspec.ValidationError as error:
+        raise HMMError(Message("This is not a valid document: {reason}.", reason=error)) from error
+    except (msgspec.DecodeError, RecursionError) as error:
+        # msgspec counts bytes, but people look for lines.
+        offset = re.search(r" \(byte (\d+)\)", str(error))
+        line = text.encode()[: int(offset[1]) if offset else None].count(b"\n") + 1
+        reason = str(error)[: offset.start() if offset else None]
+        raise HMMError(
+            Message("Line {line} is not valid JSON ({reason}).", line=line, reason=reason)
+        ) from error
+    raise HMMError(
+        Message(
+            "This document has format {version}, from a newer HMM Studio. Upgrade to open it.",
+            version=version,
+        )
+    )
+
+
+def _names(values: list[_Name], key: str) -> tuple[str, ...]:
+    names = tuple(map(str, values))
+    if "" in names:
+        raise HMMError(Message("Name {position} of “{key}” is empty.", position=names.index("") + 1, key=key))
+    for name, uses in Counter(names).items():
+        if uses > 1:
+            raise HMMError(Message("“{key}” has the name “{name}” more than once.", key=key, name=name))
+    return names
+
+
+def _check_count(place: object, items: Sequence[object], expected: int) -> None:
+    if len(items) != expected:
+        message = Message(
+            "{place} has {found} entries where {expected} are needed.",
+            place=place,
+            found=len(items),
+            expected=expected,
+        )
+        raise HMMError(message)
+
+
+def _cells(values: _Cells, place: Message) -> Cells:
+    try:
+        cells = tuple(parse_number(value) if isinstance(value, str) else value for value in values)
+    except HMMError as error:
+        raise HMMError(Message("{place}: {problem}", place=place, problem=error.message)) from error
+    for cell in cells:
+        # A slip such as 5 for .5 still opens, as a draft to repair.
+        if not 0 <= cell <= 1e12:
+            raise HMMError(
+                Message("{place} holds {value:g}, which is not a probability.", place=place, value=cell)
+            )
+    return cells
+
+
+def _parameters(file: _File) -> Parameters:
+    names = Parameters(_names(file.states, "states"), _names(file.emission.symbols, "symbols"))
+    check_shape(len(names.states), len(names.symbols))
+    if names.states and not names.symbols:
+        raise HMMError(Message("A model needs at least one symbol."))
+    emission = file.emission.probabilities
+    is_sideways = len(emission) == len(names.symbols) and all(
+        len(row) == len(names.states) for row in emission
+    )
+    if is_sideways and len(emission) != len(names.states):
+        sideways = [_cells(row, Message("The emission matrix B")) for row in emission]
+        if looks_transposed(sideways):
+            raise HMMError(
+                Message("The columns of B sum to 1, but its rows do not. Transpose it: a row to a state.")
+            )
+    _check_count("“transition”", file.transition, len(names.states))
+    _check_count("“probabilities”", emission, len(names.states))
+    tables = []
+    for table, rows in zip(TABLES, ([file.start], file.transition, emission), strict=True):
+        places = [row_name(names, table, index) for index in range(len(rows))]
+        for place, row in zip(places, rows, strict=True):
+            _check_count(place, row, len(names.columns(table)))
+        tables.append(tuple(Row(_cells(row, place)) for place, row in zip(places, rows, strict=True)))
+    return Parameters(names.states, names.symbols, *tables)
+
+
+def _restored(row: Row, draft: _Draft, parameters: Parameters) -> Row:
+    """A hand edit may have left `previous` behind, in which case the draft does without."""
+    previous = _cells(draft.previous or [], row_name(parameters, draft.table, draft.row))
+    fits = len(previous) == len(row.cells) and sums_to_one(previous)
+    return Row(row.cells, previous if fits else None, frozenset(k for k in draft.typed if k < len(row.cells)))
+
+
+def _tokens(steps: _Steps) -> Tokens:
+    return Tokens.of(None if step is None else str(step) for step in steps)
+
+
+def _sequence(item: _Sequence, index: int, document: Document) -> NamedSequence:
+    sequence = NamedSequence(item.name, _tokens(item.observations), seed=item.seed)
+    if item.states is None:
+        return sequence
+    place = Message("“states” of sequence {number}", number=index + 1)
+    _check_count(place, item.states, len(sequence))
+    states = _tokens(item.states)
+    if unknown := states.unknown_to(document.states):
+        raise HMMError(
+            Message(
+                "{place} has “{name}” at position {position}, which is not a state.",
+                place=place,
+                name=unknown[0],
+                position=states.first(unknown) + 1,
+            )
+        )
+    return sequence.with_states(states)
+
+
+def _with_looks(document: Document, file: _File) -> Document:
+    state_colours = file.state_colours or document.state_colours
+    symbol_colours = file.symbol_colours or document.symbol_colours
+    _check_count("“state_colours”", state_colours, len(document.states))
+    _check_count("“symbol_colours”", symbol_colours, len(document.symbols))
+    if file.positions is not None:
+        _check_count("“positions”", file.positions, len(document.states))
+    for colour in {*state_colours, *symbol_colours}:
+        if not is_colour(colour):
+            raise HMMError(Message("“{colour}” is not a colour. Write one as #rrggbb.", colour=colour))
+    for alias, symbol in file.emission.aliases.items():
+        if symbol not in document.symbols:
+            message = Message(
+                "The alias “{alias}” stands for “{name}”, which is not a symbol.", alias=alias, name=symbol
+            )
+            raise HMMError(message)
+    return replace(
+        document,
+        state_colours=state_colours,
+        symbol_colours=symbol_colours,
+        positions=file.positions or None,
+        aliases=file.emission.aliases,
+    )

@@ -1,0 +1,98 @@
+"""Sequences as the user gave them, unknown symbols included."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmstudio.teaching.results import MISSING
+
+UNKNOWN = -2
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """A list of names held as an array, so that renaming costs nothing per step.
+
+    `vocabulary` lists exactly the names that occur.
+    """
+
+    vocabulary: tuple[str, ...]
+    codes: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, names: Iterable[str | None]) -> Self:
+        positions: dict[str, int] = {}
+        codes = [MISSING if name is None else positions.setdefault(name, len(positions)) for name in names]
+        return cls(tuple(positions), np.array(codes, dtype=np.int32))
+
+    @classmethod
+    def from_codes(cls, names: Sequence[str | None], codes: NDArray[np.integer]) -> Self:
+        """`names` may repeat, go unused, or be None for a missing step."""
+        used = np.bincount(codes + 1, minlength=len(names) + 1)[1:] > 0
+        distinct = cls.of(name if is_used else None for name, is_used in zip(names, used, strict=True))
+        return cls(distinct.vocabulary, np.append(distinct.codes, np.int32(MISSING))[codes])
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, t: int) -> str | None:
+        return None if self.codes[t] == MISSING else self.vocabulary[self.codes[t]]
+
+    def to_list(self) -> list[str | None]:
+        names = [*self.vocabulary, None]
+        return [names[code] for code in self.codes.tolist()]
+
+    def count(self, name: str) -> int:
+        return (
+            int(np.count_nonzero(self.codes == self.vocabulary.index(name))) if name in self.vocabulary else 0
+        )
+
+    def positions_in(self, alphabet: Sequence[str]) -> NDArray[np.int32]:
+        """Each step's position in an alphabet, or MISSING, or UNKNOWN."""
+        index = {name: k for k, name in enumerate(alphabet)}
+        lookup = np.array([*(index.get(name, UNKNOWN) for name in self.vocabulary), MISSING], dtype=np.int32)
+        return lookup[self.codes]
+
+    def unknown_to(self, alphabet: Sequence[str]) -> list[str]:
+        known = set(alphabet)
+        return [name for name in self.vocabulary if name not in known]
+
+    def first(self, names: Iterable[str]) -> int:
+        """The earliest step that holds one of the names."""
+        return int(np.argmax(self.positions_in(list(names)) >= 0))
+
+    def renamed(self, names: Mapping[str, str | None]) -> "Tokens":
+        if names.keys().isdisjoint(self.vocabulary):
+            return self
+        return Tokens.from_codes([names.get(name, name) for name in self.vocabulary], self.codes)
+
+    def spliced(self, start: int, stop: int, new: "Tokens") -> "Tokens":
+        shifted = np.where(new.codes == MISSING, MISSING, new.codes + len(self.vocabulary))
+        codes = np.concatenate([self.codes[:start], shifted, self.codes[stop:]])
+        return Tokens.from_codes([*self.vocabulary, *new.vocabulary], codes)
+
+
+@dataclass(frozen=True, eq=False)
+class NamedSequence:
+    name: str
+    observations: Tokens
+    # The true hidden states, where they are known.
+    states: Tokens | None = None
+    # Set while the sequence is exactly as the sampler drew it.
+    seed: int | None = None
+
+    def __len__(self) -> int:
+        return len(self.observations)
+
+    def spliced(self, start: int, stop: int, new: Tokens) -> "NamedSequence":
+        """Replace some steps. Nothing is known of the new steps' states."""
+        states = self.states
+        if states is not None:
+            states = states.spliced(start, stop, Tokens((), np.full(len(new), MISSING, dtype=np.int32)))
+        return NamedSequence(self.name, self.observations.spliced(start, stop, new)).with_states(states)
+
+    def with_states(self, states: Tokens | None) -> "NamedSequence":
+        return replace(self, states=states if states is not None and states.vocabulary else None)

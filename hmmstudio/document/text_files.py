@@ -1,0 +1,58 @@
+"""Files as text, with errors that a user can act on."""
+
+import os
+import shutil
+from pathlib import Path
+
+import chardet
+
+from hmmstudio.core import HMMError
+from hmmstudio.document.limits import LARGEST_FILE
+from hmmstudio.i18n import Message
+
+# Left to choose among all encodings, chardet reads a few GBK characters as Korean.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252")
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise HMMError(
+                Message("The file is larger than the limit of {size} MB.", size=LARGEST_FILE // 10**6)
+            )
+        data = path.read_bytes()
+        encoding = (
+            encoding
+            or chardet.detect(
+                data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+            )["encoding"]
+        )
+        if encoding is None:
+            raise HMMError(Message("This is not a text file."))
+        return data.decode(encoding).removeprefix("\ufeff")
+    except OSError as error:
+        raise HMMError(Message("The file cannot be read: {reason}.", reason=error.strerror)) from error
+    except (UnicodeError, LookupError) as error:
+        raise HMMError(Message("The file cannot be read as {encoding} text.", encoding=encoding)) from error
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace the file in one move, so that a failure leaves the old one whole."""
+    target = path.resolve()
+    temporary = target.with_name(f".hmmstudio-{os.getpid()}.tmp")
+    try:
+        try:
+            with temporary.open("w", encoding="utf-8", newline="\n") as stream:
+                stream.write(text)
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.exists():
+                # A rename would go through even where the user has made the file read-only.
+                target.open("a").close()
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        message = Message("“{name}” could not be saved: {reason}.", name=path.name, reason=error.strerror)
+        raise HMMError(message) from error

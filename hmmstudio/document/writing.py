@@ -1,0 +1,94 @@
+"""From a document to the text of its file, laid out for people to read and diff."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from hmmstudio.document.colours import default_state_colours, default_symbol_colours
+from hmmstudio.document.document import Document
+from hmmstudio.document.reading import FORMAT
+from hmmstudio.document.rows import Cells, Row
+from hmmstudio.document.sequences import NamedSequence, Tokens
+from hmmstudio.document.text_files import write_text
+from hmmstudio.teaching.numbers import Ratio
+
+_STEPS_TO_A_LINE = 20
+
+
+def save(document: Document, path: Path) -> None:
+    write_text(path, to_text(document))
+
+
+def to_text(document: Document) -> str:
+    parameters = document.parameters
+    emission = {"kind": _json("categorical"), "symbols": _json(document.symbols)}
+    if document.aliases:
+        emission["aliases"] = _json(dict(document.aliases))
+    emission["probabilities"] = _matrix(parameters.emission)
+    keys = {
+        "format": _json(FORMAT),
+        "states": _json(document.states),
+        "start": _json(_cells(parameters.start[0].cells)),
+        "transition": _matrix(parameters.transition),
+        "emission": _object(emission),
+    }
+    if parameters.has_drafts:
+        keys["drafts"] = _lines(
+            _json(
+                {
+                    "table": table,
+                    "row": i,
+                    "previous": row.previous and _cells(row.previous),
+                    "typed": sorted(row.typed),
+                }
+            )
+            for table, i, row in parameters.drafts()
+        )
+    if document.positions is not None:
+        keys["positions"] = _json([_cells(point) for point in document.positions])
+    if document.state_colours != default_state_colours(len(document.states)):
+        keys["state_colours"] = _json(document.state_colours)
+    if document.symbol_colours != default_symbol_colours(document.symbols):
+        keys["symbol_colours"] = _json(document.symbol_colours)
+    if document.sequences:
+        keys["sequences"] = _lines(map(_sequence, document.sequences))
+    return _object(keys) + "\n"
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _cells(cells: Cells) -> list[float | str]:
+    return [
+        cell.text if isinstance(cell, Ratio) else int(cell) if cell == int(cell) else cell for cell in cells
+    ]
+
+
+def _lines(items: Iterable[str], brackets: str = "[]") -> str:
+    body = ",\n".join(items).replace("\n", "\n  ")
+    return f"{brackets[0]}\n  {body}\n{brackets[1]}" if body else brackets
+
+
+def _object(keys: Mapping[str, str]) -> str:
+    return _lines((f'"{key}": {value}' for key, value in keys.items()), "{}")
+
+
+def _matrix(rows: Iterable[Row]) -> str:
+    return _lines(_json(_cells(row.cells)) for row in rows)
+
+
+def _steps(tokens: Tokens) -> str:
+    names = [*map(_json, tokens.vocabulary), "null"]
+    steps = [names[code] for code in tokens.codes.tolist()]
+    lines = [", ".join(steps[k : k + _STEPS_TO_A_LINE]) for k in range(0, len(steps), _STEPS_TO_A_LINE)]
+    return f"[{lines[0]}]" if len(lines) == 1 else _lines(lines)
+
+
+def _sequence(sequence: NamedSequence) -> str:
+    keys = {"name": _json(sequence.name), "observations": _steps(sequence.observations)}
+    if sequence.states is not None:
+        keys["states"] = _steps(sequence.states)
+    if sequence.seed is not None:
+        keys["seed"] = _json(sequence.seed)
+    return _object(keys)

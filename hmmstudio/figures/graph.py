@@ -1,0 +1,104 @@
+"""The state graph: π and B on each state, A on the edges."""
+
+from collections.abc import Collection
+
+from PySide6.QtGui import QColor
+
+from hmmstudio.figures.curves import box_around, clamp
+from hmmstudio.figures.graph_layout import Camera, Edge, GraphLayout, Skeleton, lay_out
+from hmmstudio.figures.ink import Ink, Type, is_lettered, text_width
+from hmmstudio.figures.scene import Scene
+from hmmstudio.teaching.refs import Ref, parameter
+
+_DIGITS = 3
+# The radii, in pixels, at which a state has room for its bar of B, and for π as well.
+_ROOM_FOR_BAR = 23
+_ROOM_FOR_START = 30
+
+
+def value_text(scene: Scene, ref: Ref) -> str:
+    value = scene.document.parameters.cell(ref)
+    return scene.formatter.parameter(value, _DIGITS if value >= 0.1 else 2)
+
+
+def graph_layout(scene: Scene, skeleton: Skeleton, camera: Camera) -> GraphLayout:
+    widest = max((len(value_text(scene, ref)) for ref in skeleton.edges), default=0)
+    return lay_out(skeleton, camera, scene.theme.size, int(clamp(widest, 3, 5)))
+
+
+def paint_graph(ink: Ink, layout: GraphLayout, selected: Collection[int | Ref] = ()) -> None:
+    """`selected` holds states by index and edges by reference."""
+    lit = ink.lit | {item for item in selected if isinstance(item, Ref)}
+    step = ink.scene.step
+    subject = step.value.ref if step and step.value else None
+    active = {ref.state for ref in (subject, ink.scene.pointed) if ref and not ref.is_parameter}
+    for state, centre in enumerate(layout.states):
+        if state in selected or state in active:
+            colour = ink.theme.accent if state in selected else ink.scene.state_colour(state)
+            ink.halo(box_around(centre, 2 * layout.radius, 2 * layout.radius), colour)
+    edges = sorted(layout.edges, key=lambda edge: edge.ref in lit)
+    for edge in edges:
+        _paint_edge(ink, layout, edge, edge.ref in lit, edge.ref in selected)
+    for symbol, centre in enumerate(layout.symbols):
+        ink.ball(centre, layout.symbol_radius, symbol)
+        name = ink.scene.document.symbols[symbol]
+        if not is_lettered(name):
+            below = centre + (layout.symbol_radius + layout.text_size) * 1j
+            ink.text(below, name, Type(layout.text_size), width=2.6 * layout.radius)
+    for state in range(len(layout.states)):
+        _paint_state(ink, layout, state, state in selected)
+    for edge in edges:
+        if edge.has_room or edge.ref in lit:
+            colour = _value_colour(ink, edge.ref, edge.ref in lit)
+            ink.tag(
+                edge.label, value_text(ink.scene, edge.ref), Type(layout.text_size, True), colour, edge.ref
+            )
+
+
+def _value_colour(ink: Ink, ref: Ref, is_lit: bool) -> QColor:
+    if ink.scene.document.parameters.row(ref).is_draft:
+        return ink.theme.warning
+    return ink.scene.state_colour(ref.state) if is_lit else ink.theme.muted
+
+
+def _paint_edge(ink: Ink, layout: GraphLayout, edge: Edge, is_lit: bool, is_selected: bool) -> None:
+    value = min(ink.scene.document.parameters.cell(edge.ref), 1)
+    is_emission = edge.ref.quantity == "emission"
+    weight = clamp(layout.radius / ink.size.node, 0.55, 1.2) * (0.55 if is_emission else 1)
+    width = ink.size.hairline + (ink.size.heavy_stroke * value + 0.6 * is_lit) * weight
+    colour = ink.scene.state_colour(edge.ref.i) if is_lit else ink.theme.edge
+    ink.arrow(edge.curve, ink.theme.accent if is_selected else colour, width, dashed=is_emission)
+
+
+def _paint_state(ink: Ink, layout: GraphLayout, state: int, is_selected: bool) -> None:
+    parameters = ink.scene.document.parameters
+    centre, radius = layout.states[state], layout.radius
+    colour = ink.scene.state_colour(state)
+    outline = ink.size.stroke * (1.4 if is_selected else 1) if radius > _ROOM_FOR_BAR else ink.size.outline
+    ink.shape(box_around(centre, 2 * radius, 2 * radius), ink.theme.tint(colour, 0.12), colour, outline)
+    has_bar = radius >= _ROOM_FOR_BAR and not layout.symbols
+    has_start = radius >= (_ROOM_FOR_BAR if layout.symbols else _ROOM_FOR_START)
+    rows = {0: (0.0, 0.0), 1: (-0.22, 0.34), 2: (-0.41, 0.05)}[has_bar + has_start]
+
+    name, width = parameters.states[state], radius * (1.66 if has_bar and has_start else 1.85)
+    style = Type(layout.text_size + 1, True)
+    while text_width(name, style) > width and style.size > ink.size.tiny_text:
+        style = Type(style.size - 1, True)
+    if text_width(name, style) > width and radius < _ROOM_FOR_BAR:
+        name = str(state + 1)
+    if radius >= 7:
+        ink.text(centre + rows[0] * radius * 1j, name, style, width=width + 2)
+    if has_bar:
+        bar = box_around(centre + rows[1] * radius * 1j, radius * 1.42, max(radius * 0.29, 9))
+        ink.emission_bar(bar, state, parameters.emission[state].cells)
+    if has_start:
+        ref = parameter("start", 0, state)
+        style = Type(max(layout.text_size - 2, ink.size.tiny_text), ref in ink.lit)
+        text = f"π {value_text(ink.scene, ref)}"
+        area = ink.text(
+            centre + (0.52 if has_bar else 0.34) * radius * 1j,
+            text,
+            style,
+            _value_colour(ink, ref, ref in ink.lit),
+        )
+        ink.hit(area, ref)

@@ -1,0 +1,258 @@
+"""The drawing vocabulary that all figures share, and the record of which number lies where."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from heapq import nlargest
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter, QPainterPath, QPen, QPolygonF
+
+from hmmstudio.document.colours import named_colour
+from hmmstudio.figures.curves import Curve, box_around, clamp, from_qpoint, qpoint, unit
+from hmmstudio.figures.scene import Scene
+from hmmstudio.figures.theme import font
+from hmmstudio.teaching.refs import Ref, parameter
+
+_MOST_BAR_SEGMENTS = 12
+
+
+class Type(NamedTuple):
+    size: int
+    bold: bool = False
+    math: bool = False
+
+
+@cache
+def metrics(style: Type) -> QFontMetricsF:
+    return QFontMetricsF(font(*style))
+
+
+@lru_cache(maxsize=8192)
+def text_width(text: str, style: Type) -> float:
+    return metrics(style).horizontalAdvance(text)
+
+
+@lru_cache(maxsize=2048)
+def elided(text: str, style: Type, width: int) -> str:
+    """The middle gives way, since names so often differ only at the end."""
+    return (
+        text
+        if text_width(text, style) <= width + 1
+        else metrics(style).elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+    )
+
+
+def is_lettered(symbol: str) -> bool:
+    """A short name is written on its ball. Any other is written beside it."""
+    return len(symbol) <= (2 if symbol.isascii() else 1) and named_colour(symbol) is None
+
+
+class Ink:
+    def __init__(self, painter: QPainter, scene: Scene) -> None:
+        self.painter = painter
+        self.scene = scene
+        self.theme = scene.theme
+        self.size = scene.theme.size
+        self.lit = scene.lit
+        # Later entries lie on top.
+        self.hits: list[tuple[QRectF, Ref]] = []
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+
+    def hit(self, area: QRectF, ref: Ref | None) -> None:
+        if ref is not None:
+            self.hits.append(
+                (
+                    area.intersected(self.painter.clipBoundingRect()) if self.painter.hasClipping() else area,
+                    ref,
+                )
+            )
+
+    @contextmanager
+    def faded(self, opacity: float) -> Iterator[None]:
+        before = self.painter.opacity()
+        self.painter.setOpacity(before * clamp(opacity, 0, 1))
+        yield
+        self.painter.setOpacity(before)
+
+    @contextmanager
+    def clipped(self, area: QRectF) -> Iterator[None]:
+        self.painter.save()
+        self.painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+        yield
+        self.painter.restore()
+
+    def pen(self, colour: QColor | None, width: float | None = None, dashed: bool = False) -> None:
+        if colour is None:
+            self.painter.setPen(Qt.PenStyle.NoPen)
+            return
+        pen = QPen(colour, width or self.size.hairline, c=Qt.PenCapStyle.FlatCap)
+        if dashed:
+            pen.setDashPattern([5 / pen.widthF(), 3.5 / pen.widthF()])
+        self.painter.setPen(pen)
+
+    def shape(
+        self,
+        area: QRectF,
+        fill: QColor | None,
+        outline: QColor | None = None,
+        width: float | None = None,
+        corner: float | None = None,
+        dashed: bool = False,
+    ) -> None:
+        """A rounded rectangle. With no `corner` it is a pill, or a circle if square."""
+        self.pen(outline, width, dashed)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else fill)
+        radius = min(area.width(), area.height()) / 2 if corner is None else corner
+        self.painter.drawRoundedRect(area, radius, radius)
+
+    def halo(self, area: QRectF, colour: QColor, corner: float | None = None) -> None:
+        grow = self.size.halo
+        self.shape(
+            area.adjusted(-grow, -grow, grow, grow),
+            self.theme.tint(colour, 0.22),
+            corner=corner and corner + grow,
+        )
+
+    def fade_out(self, area: QRectF, edge: float) -> None:
+        """Let a row that runs on past its left or right `edge` melt into the card."""
+        inner = edge + (1 if edge < area.center().x() else -1) * 2 * self.size.margin
+        clear = QColor(self.theme.card)
+        clear.setAlpha(0)
+        gradient = QLinearGradient(edge, 0, inner, 0)
+        gradient.setStops([(0, self.theme.card), (1, clear)])
+        self.painter.fillRect(
+            QRectF(min(edge, inner), area.top(), abs(inner - edge), area.height()), gradient
+        )
+
+    def dot(self, centre: complex, radius: float, colour: QColor) -> None:
+        self.shape(box_around(centre, 2 * radius, 2 * radius), colour)
+
+    def text(
+        self,
+        at: complex,
+        text: str,
+        style: Type,
+        colour: QColor | None = None,
+        align: Literal["left", "centre", "right"] = "centre",
+        width: float | None = None,
+    ) -> QRectF:
+        """One line of plain text, centred vertically on `at`, and shortened to `width`."""
+        if width is not None:
+            text = elided(text, style, int(width))
+        advance = text_width(text, style)
+        left = at.real - advance * {"left": 0, "centre": 0.5, "right": 1}[align]
+        self.painter.setFont(font(*style))
+        self.painter.setPen(colour or self.theme.text)
+        self.painter.drawText(QPointF(left, round(at.imag + style.size * 0.36)), text)
+        return QRectF(left, at.imag - style.size * 0.7, advance, style.size * 1.4)
+
+    def paragraph(
+        self, area: QRectF, text: str, style: Type, align: Qt.AlignmentFlag, colour: QColor | None = None
+    ) -> None:
+        self.painter.setFont(font(*style))
+        self.painter.setPen(colour or self.theme.muted)
+        self.painter.drawText(area, align | Qt.TextFlag.TextWordWrap, text)
+
+    def hint(self, area: QRectF, text: str) -> None:
+        """What an empty figure says."""
+        margin = 2 * self.size.margin
+        self.paragraph(
+            area.adjusted(margin, 0, -margin, 0),
+            text,
+            Type(self.size.sentence_text),
+            Qt.AlignmentFlag.AlignCenter,
+        )
+
+    def tag(
+        self,
+        centre: complex,
+        text: str,
+        style: Type,
+        colour: QColor,
+        ref: Ref | None = None,
+        fill: QColor | None = None,
+    ) -> None:
+        """A label that sits on an edge and hides it."""
+        area = box_around(centre, text_width(text, style) + 9, style.size + 5)
+        if ref is not None and ref == self.scene.pointed:
+            self.shape(area, self.theme.tint(colour, 0.16), colour, corner=5)
+        else:
+            self.shape(area, fill or self.theme.card, corner=5)
+        self.text(centre, text, style, colour)
+        self.hit(area.adjusted(-2, -2, 2, 2), ref)
+
+    def arrow(
+        self, curve: Curve, colour: QColor, width: float, progress: float = 1, dashed: bool = False
+    ) -> None:
+        if progress <= 0:
+            return
+        curve = curve.until(progress) if progress < 1 else curve
+        head = min(6 + 1.9 * width, curve.length)
+        # The shaft stops inside the head, or its width would blunt the point.
+        speed = max(3 * abs(curve.end - curve.second), head)
+        shaft = curve.until(max(1 - 0.8 * head / speed, 0.05)) if head else curve
+        path = QPainterPath(qpoint(shaft.start))
+        path.cubicTo(*map(qpoint, shaft[1:]))
+        self.pen(colour, width, dashed)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        self.painter.drawPath(path)
+        back = unit(shaft.end - curve.end) * head
+        self.pen(None)
+        self.painter.setBrush(colour)
+        self.painter.drawPolygon(
+            QPolygonF([qpoint(curve.end + back * side) for side in (0, 1 + 0.42j, 1 - 0.42j)])
+        )
+
+    def ball(self, centre: complex, radius: float, symbol: int) -> None:
+        """A negative symbol is a missing observation."""
+        area = box_around(centre, 2 * radius, 2 * radius)
+        if symbol < 0:
+            self.shape(area, self.theme.card, self.theme.muted, dashed=True)
+            self.text(centre, "?", Type(max(round(radius * 1.15), 1), True), self.theme.muted)
+            return
+        fill, name = self.scene.symbol_colour(symbol), self.scene.document.symbols[symbol]
+        self.shape(
+            area,
+            fill,
+            self.theme.ball("grey")
+            if fill.lightnessF() > 0.9 or fill.lightnessF() < 0.2
+            else fill.darker(135),
+        )
+        if is_lettered(name) and radius >= 7:
+            size = round(radius * (1.2 if len(name) == 1 else 1.0))
+            self.text(centre, name, Type(size, True), self.theme.lettering_on(fill))
+
+    def named_ball(self, centre: complex, radius: float, symbol: int, style: Type, width: float) -> None:
+        """A ball and its name, centred together within `width`."""
+        name = self.scene.document.symbols[symbol] if symbol >= 0 else "?"
+        name = "" if is_lettered(name) else elided(name, style, int(width - 2 * radius - 6))
+        beside = text_width(name, style) + 6 if name else 0
+        self.ball(centre - beside / 2, radius, symbol)
+        self.text(centre - beside / 2 + radius + 6, name, style, align="left")
+
+    def emission_bar(self, area: QRectF, state: int, cells: Sequence[float]) -> None:
+        """One row of B as proportions. A large alphabet shows its likeliest symbols."""
+        total = max(sum(cells), 1)
+        shown = sorted(nlargest(_MOST_BAR_SEGMENTS, range(len(cells)), key=cells.__getitem__))
+        self.shape(area, self.theme.faint, corner=2)
+        left, marked = area.left(), []
+        for symbol in (symbol for symbol in shown if cells[symbol]):
+            segment = QRectF(left, area.top(), area.width() * cells[symbol] / total, area.height())
+            fill, name = self.scene.symbol_colour(symbol), self.scene.document.symbols[symbol]
+            self.painter.fillRect(segment, fill)
+            style = Type(self.size.tiny_text, True)
+            if (
+                is_lettered(name)
+                and area.height() >= style.size
+                and segment.width() > text_width(name, style) + 1
+            ):
+                self.text(from_qpoint(segment.center()), name, style, self.theme.lettering_on(fill))
+            ref = parameter("emission", state, symbol)
+            self.hit(segment.adjusted(0, -2, 0, 2), ref)
+            marked += [segment] * (ref in self.lit)
+            left = segment.right()
+        self.shape(area, None, self.theme.ball("grey"), corner=2)
+        for segment in marked:
+            self.shape(segment.adjusted(-0.5, -1, 0.5, 1), None, self.theme.text, self.size.outline, corner=2)

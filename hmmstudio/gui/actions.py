@@ -1,0 +1,169 @@
+"""Every command of the window, declared once for the menus, the keys and the tooltips."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
+
+from hmmstudio.core import HMMError
+from hmmstudio.document import copying
+from hmmstudio.document.document import Document
+from hmmstudio.gui import commands
+from hmmstudio.gui.docks import WORKSPACES
+from hmmstudio.gui.panels.table import ParameterTable
+from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.widgets import refill_on_opening
+from hmmstudio.i18n import _
+from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES
+
+if TYPE_CHECKING:
+    from hmmstudio.gui.window import Window
+
+
+class Command(NamedTuple):
+    key: str
+    text: str
+    run: Callable[[], object]
+    shortcuts: tuple[str, ...] = ()
+
+
+class Submenu(NamedTuple):
+    text: str
+    # Called each time it opens.
+    fill: Callable[[QMenu], None]
+
+
+# None is a separator.
+Entry = Command | Submenu | None
+
+
+def _copy_text(state: AppState, text: Callable[[], str]) -> None:
+    try:
+        QGuiApplication.clipboard().setText(text())
+    except HMMError as error:
+        state.report(error)
+    else:
+        state.notify(Notice(_("Copied.")))
+
+
+def _copy(state: AppState) -> None:
+    """What the keyboard is on, or else the whole model."""
+    focus = QApplication.focusWidget()
+    if isinstance(focus, ParameterTable | QLineEdit):
+        focus.copy()
+    else:
+        _copy_text(state, partial(copying.as_numpy, state.shown.parameters))
+
+
+def _paste(state: AppState) -> None:
+    focus = QApplication.focusWidget()
+    if isinstance(focus, ParameterTable | QLineEdit):
+        focus.paste()
+    else:
+        commands.paste(state)
+
+
+def _menus(window: "Window") -> dict[str, list[Entry]]:
+    state, files, playback = window.state, window.files, window.state.playback
+    copy_text = partial(_copy_text, state)
+    return {
+        _("&File"): [
+            Command("new", _("New model…"), window.ask_for_new_model, ("Ctrl+N",)),
+            Command("empty", _("New empty document"), lambda: files.start(Document()), ("Ctrl+Shift+N",)),
+            Command("examples", _("Examples…"), window.show_gallery, ("Ctrl+E",)),
+            Command("open", _("Open…"), files.ask_to_open, ("Ctrl+O",)),
+            Submenu(_("Open recent"), files.fill_recent),
+            None,
+            Command("save", _("Save"), files.save, ("Ctrl+S",)),
+            Command("save_as", _("Save as…"), files.save_as, ("Ctrl+Shift+S",)),
+            None,
+            Command("import", _("Import observations…"), files.ask_to_import, ("Ctrl+I",)),
+            None,
+            Command("quit", _("Quit"), window.close, ("Ctrl+Q",)),
+        ],
+        _("&Edit"): [
+            Command("undo", _("Undo"), state.history.undo, ("Ctrl+Z",)),
+            Command("redo", _("Redo"), state.history.redo, ("Ctrl+Shift+Z", "Ctrl+Y")),
+            None,
+            Command("copy", _("Copy"), partial(_copy, state), ("Ctrl+C",)),
+            Command(
+                "copy_numpy",
+                _("Copy model as NumPy"),
+                lambda: copy_text(partial(copying.as_numpy, state.shown.parameters)),
+            ),
+            Command(
+                "copy_hmmlearn",
+                _("Copy model as an hmmlearn script"),
+                lambda: copy_text(partial(copying.as_hmmlearn, state.shown, state.sequence)),
+            ),
+            Command(
+                "copy_latex",
+                _("Copy model as LaTeX"),
+                lambda: copy_text(partial(copying.as_latex, state.shown.parameters)),
+            ),
+            None,
+            Command("paste", _("Paste"), partial(_paste, state), ("Ctrl+V",)),
+            *(
+                Command(
+                    f"paste_{table}",
+                    _("Paste as {table}", table=TABLE_LETTERS[table]),
+                    partial(commands.paste, state, table=table),
+                )
+                for table in TABLES
+            ),
+            None,
+            Command("add_state", _("Add state"), partial(commands.add, state, "state")),
+            Command("add_symbol", _("Add symbol"), partial(commands.add, state, "symbol")),
+            Command("sample", _("Sample"), partial(commands.sample, state), ("Ctrl+R",)),
+        ],
+        _("&View"): [
+            *(
+                Command(name, str(workspace.title), partial(window.area.switch_to, name), (f"Ctrl+{k}",))
+                for k, (name, workspace) in enumerate(WORKSPACES.items(), 1)
+            ),
+            None,
+            Submenu(
+                _("Panels"),
+                lambda menu: menu.addActions(
+                    [dock.toggleViewAction() for dock in window.area.docks.values()]
+                ),
+            ),
+            Command("reset", _("Reset this workspace"), window.area.reset),
+            None,
+            Command(
+                "curtain",
+                _("Hide or reveal the states"),
+                lambda: state.set_curtained(not state.curtained),
+                ("H",),
+            ),
+            Submenu(_("Theme"), window.fill_theme_menu),
+        ],
+        _("&Play"): [
+            Command("play", _("Play or pause"), playback.toggle, ("Space",)),
+            Command("forward", _("Step forward"), partial(playback.step, 1), ("Right", "PgDown")),
+            Command("back", _("Step back"), partial(playback.step, -1), ("Left", "PgUp")),
+            Command("start", _("Go to the start"), partial(playback.seek, 0), ("Home",)),
+            Command("end", _("Go to the end"), lambda: playback.seek(playback.step_count), ("End",)),
+        ],
+    }
+
+
+def build_menus(window: "Window") -> dict[str, QAction]:
+    actions = {}
+    for title, entries in _menus(window).items():
+        menu = window.menuBar().addMenu(title)
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Submenu):
+                refill_on_opening(menu.addMenu(entry.text), entry.fill)
+            else:
+                action = actions[entry.key] = menu.addAction(entry.text, entry.run)
+                action.setShortcuts([QKeySequence(keys) for keys in entry.shortcuts])
+                if entry.shortcuts:
+                    action.setToolTip(
+                        f"{entry.text} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
+                    )
+    return actions

@@ -1,0 +1,183 @@
+"""Things that the user can do from more than one place."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+
+from hmmstudio.core import HMMError
+from hmmstudio.document import edit_sequences, edit_structure, edit_values
+from hmmstudio.document.edit_structure import Kind
+from hmmstudio.document.importing import Imported, import_file
+from hmmstudio.document.numbers import parse_probability
+from hmmstudio.document.paste.placement import Option, as_sequence, plan_paste
+from hmmstudio.document.problems import Problem, rounding_note
+from hmmstudio.document.sequences import NamedSequence, Tokens
+from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.i18n import Message, _
+from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table
+
+_MOST_NOTES = 2
+
+
+def tell(state: AppState, notes: Collection[Message]) -> None:
+    if notes:
+        texts = [str(note) for note in list(notes)[:_MOST_NOTES]]
+        if len(notes) > _MOST_NOTES:
+            texts.append(_("The same goes for {count} more.", count=len(notes) - _MOST_NOTES))
+        state.notify(Notice(" ".join(texts)))
+
+
+def as_notice(state: AppState, problem: Problem) -> Notice:
+    actions = tuple(
+        (str(repair.label), partial(state.edit, str(repair.label), repair.edit)) for repair in problem.repairs
+    )
+    return Notice(str(problem.message), "question", actions)
+
+
+def change_label(ref: Ref) -> str:
+    return _("Change {table}", table=TABLE_LETTERS[ref.table])
+
+
+def type_value(state: AppState, ref: Ref, text: str) -> bool:
+    return state.edit(
+        change_label(ref), lambda document: edit_values.type_values(document, {ref: parse_probability(text)})
+    )
+
+
+def leave_row(state: AppState, ref: Ref) -> None:
+    """A row typed out in full, and off only by rounding, is rescaled."""
+    parameters = state.document.parameters
+    if not parameters.holds(ref):
+        return
+    row = parameters.row(ref)
+    if row.is_draft and all(k in row.typed for k, cell in enumerate(row.cells) if cell):
+        state.edit(_("Rescale"), partial(edit_values.rescale_if_rounded, table=ref.table, index=ref.i))
+        if state.document.parameters is not parameters:
+            tell(state, [rounding_note(parameters, ref.table, ref.i)])
+
+
+def rename(state: AppState, kind: Kind, index: int, name: str) -> bool:
+    label = _("Rename state") if kind == "state" else _("Rename symbol")
+    return state.edit(label, partial(edit_structure.rename, kind=kind, names={index: name}))
+
+
+def add(state: AppState, kind: Kind) -> None:
+    if kind == "state":
+        state.edit(_("Add state"), edit_structure.add_state)
+    else:
+        state.edit(_("Add symbol"), edit_structure.add_symbols)
+
+
+def remove(state: AppState, kind: Kind, index: int) -> None:
+    label = _("Remove state") if kind == "state" else _("Remove symbol")
+    do_it = partial(state.edit, label, partial(edit_structure.remove, kind=kind, indices={index}))
+    loss = (
+        edit_structure.loss_on_removing(state.document, [state.document.symbols[index]])
+        if kind == "symbol"
+        else None
+    )
+    if loss is None:
+        do_it()
+    else:
+        state.notify(Notice(str(loss), "question", ((label, do_it),)))
+
+
+def sample(state: AppState, fresh: bool = True) -> None:
+    """`fresh` moves on to the next seed if the current sequence is already this very sample."""
+    model, current = state.shown.parameters.model, state.sequence
+    if model is None:
+        state.notify(Notice(state.why_no_story()))
+        return
+    if (
+        fresh
+        and current is not None
+        and current.seed == state.sample_seed
+        and len(current) == state.sample_length
+    ):
+        state.sample_seed += 1
+    parameters = state.document.parameters
+
+    def put(drawn: NamedSequence) -> None:
+        if state.document.parameters is parameters:
+            state.edit(
+                _("Sample"), partial(edit_sequences.put_sample, index=state.sequence_index, sample=drawn)
+            )
+            if fresh and state.playback.driver == "sampling":
+                state.playback.seek(0)
+                state.playback.play()
+
+    draw = partial(edit_sequences.draw_sample, model, state.sample_length, state.sample_seed)
+    state.jobs.compute(draw, put, model.n_states, state.sample_length)
+
+
+def accept_fit(state: AppState) -> None:
+    state.history.push(replace(state.document, parameters=state.shown.parameters), _("Accept the fit"))
+
+
+def import_data(state: AppState, path: Path) -> None:
+    document = state.document
+
+    def work() -> Iterator[Imported]:
+        yield import_file(path, document)
+
+    def add_them(imported: Imported) -> None:
+        label = _("Import {file}", file=path.name)
+        if state.edit(label, partial(edit_sequences.add_sequences, sequences=imported.sequences)):
+            tell(state, imported.notes)
+
+    state.jobs.start(work, add_them)
+
+
+def put_observations(state: AppState, tokens: Tokens, start: int, stop: int) -> bool:
+    edit = partial(edit_sequences.splice, index=state.sequence_index, start=start, stop=stop, tokens=tokens)
+    return state.edit(_("Edit observations"), edit)
+
+
+def paste(
+    state: AppState, cursor: Ref | None = None, table: Table | None = None, steps: range | None = None
+) -> None:
+    """Into the tables if aimed there, and otherwise wherever the text belongs. `steps` are selected observations."""
+    text = QGuiApplication.clipboard().text()
+    if not text.strip():
+        state.notify(Notice(_("The clipboard holds no text.")))
+        return
+    try:
+        if cursor is None and table is None and (tokens := as_sequence(state.shown, text)):
+            _paste_sequence(state, tokens, steps)
+            return
+        plan = plan_paste(state.shown, text, cursor, table)
+    except HMMError as error:
+        state.report(error)
+        return
+
+    def take(option: Option) -> None:
+        state.edit(_("Paste"), lambda _document: option.document)
+        tell(state, option.notes)
+
+    if plan.question is None:
+        take(plan.options[0])
+    else:
+        actions = tuple((str(option.label), partial(take, option)) for option in plan.options)
+        state.notify(Notice(str(plan.question), "question", actions))
+
+
+def _paste_sequence(state: AppState, tokens: Tokens, steps: range | None) -> None:
+    """Several symbols are taken to be the whole sequence, with adding them one click away."""
+    length = len(state.sequence or ())
+    if steps is not None or len(tokens) == 1:
+        put_observations(state, tokens, *((steps.start, steps.stop) if steps else (length, length)))
+    elif put_observations(state, tokens, 0, length) and length:
+
+        def append_instead() -> None:
+            state.history.undo()
+            put_observations(state, tokens, length, length)
+
+        state.notify(
+            Notice(
+                _("The paste replaced the observations."),
+                actions=((_("Add to the end instead"), append_instead),),
+            )
+        )

@@ -1,0 +1,197 @@
+"""Opening and saving, with a question before any work is lost."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
+
+from hmmstudio.core import HMMError
+from hmmstudio.document import edit_values, examples, writing
+from hmmstudio.document.document import Document
+from hmmstudio.document.reading import SUFFIX, Loaded
+from hmmstudio.gui import autosave, commands
+from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.widgets import plain
+from hmmstudio.i18n import _
+
+_MOST_RECENT = 10
+
+
+def display_name(source: str) -> str:
+    example = (
+        examples.EXAMPLES.get(source.removeprefix(examples.PREFIX))
+        if source.startswith(examples.PREFIX)
+        else None
+    )
+    return str(example.title) if example else Path(source).name.removesuffix(SUFFIX) or _("Untitled")
+
+
+def recent_files() -> list[str]:
+    value = QSettings().value("recent", [], list)
+    return [str(item) for item in value] if isinstance(value, list) else []
+
+
+class Files(QObject):
+    def __init__(self, state: AppState, window: QWidget) -> None:
+        super().__init__(window)
+        self._state, self._window = state, window
+        # A path, `example:NAME`, or nothing for a new document.
+        self.source = ""
+        self.autosave = autosave.Autosave(state, self)
+        state.history.changed.connect(self._show_title)
+        state.history.stack.cleanChanged.connect(self._show_title)
+        state.example_requested.connect(lambda name: self.open(examples.PREFIX + name))
+
+    @property
+    def path(self) -> Path | None:
+        return Path(self.source) if self.source and not self.source.startswith(examples.PREFIX) else None
+
+    def _show_title(self) -> None:
+        self._window.setWindowTitle(display_name(self.source).replace("[*]", "[*][*]") + "[*] – HMM Studio")
+        self._window.setWindowModified(self._state.history.is_modified)
+
+    def _set_source(self, source: str) -> None:
+        self.source = source
+        if self.path is not None:
+            self.source = str(self.path.resolve())
+            QSettings().setValue("recent", list(dict.fromkeys([self.source, *recent_files()]))[:_MOST_RECENT])
+        self.autosave.source = self.source
+        self._show_title()
+
+    def show_loaded(self, loaded: Loaded, source: str) -> None:
+        self._state.open(loaded.document)
+        self._set_source(source)
+        commands.tell(self._state, loaded.notes)
+
+    def start(self, document: Document) -> None:
+        if self.may_discard():
+            self.show_loaded(Loaded(document, []), "")
+
+    def open(self, source: str) -> None:
+        try:
+            loaded = examples.load_any(source)
+        except HMMError as error:
+            self._state.report(error)
+            return
+        was_modified = self._state.history.is_modified
+        if self.may_discard():
+            # The answer may have been to save over the very file being opened.
+            is_same_file = was_modified and self.path is not None and Path(source).resolve() == self.path
+            self.show_loaded(examples.load_any(source) if is_same_file else loaded, source)
+
+    def take(self, path: Path) -> None:
+        """A dropped file: a document opens, and anything else is data."""
+        if path.suffix.lower() == ".json":
+            self.open(str(path))
+        else:
+            commands.import_data(self._state, path)
+
+    def _folder(self) -> Path:
+        return next((Path(file).parent for file in recent_files()), Path.cwd())
+
+    def ask_to_open(self) -> None:
+        kinds = _("HMM Studio documents") + " (*.json)"
+        if name := QFileDialog.getOpenFileName(self._window, _("Open"), str(self._folder()), kinds)[0]:
+            self.open(name)
+
+    def ask_to_import(self) -> None:
+        kinds = (
+            _("FASTA and text") + " (*.fa *.fasta *.fna *.fas *.txt *.csv *.tsv);;" + _("All files") + " (*)"
+        )
+        if name := QFileDialog.getOpenFileName(
+            self._window, _("Import observations"), str(self._folder()), kinds
+        )[0]:
+            commands.import_data(self._state, Path(name))
+
+    def fill_recent(self, menu: QMenu) -> None:
+        for file in recent_files():
+            menu.addAction(plain(f"{display_name(file)}  ({Path(file).parent})"), partial(self.open, file))
+        if menu.isEmpty():
+            menu.addAction(_("Nothing yet")).setEnabled(False)
+
+    def save(self) -> bool:
+        return self.save_as() if self.path is None else self._settle_drafts() and self.save_to(self.path)
+
+    def save_as(self) -> bool:
+        if not self._settle_drafts():
+            return False
+        suggestion = self.path or self._folder() / (display_name(self.source) + SUFFIX)
+        dialog = QFileDialog(
+            self._window, _("Save as"), str(suggestion), _("HMM Studio documents") + " (*.json)"
+        )
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        # The dialog adds the ending itself, so that its own question about replacing a file covers it.
+        dialog.setDefaultSuffix(SUFFIX)
+        is_chosen = dialog.exec()
+        dialog.deleteLater()
+        return bool(is_chosen) and self.save_to(Path(dialog.selectedFiles()[0]))
+
+    def save_to(self, path: Path) -> bool:
+        self._state.history.commit()
+        try:
+            writing.save(self._state.document, path)
+        except HMMError as error:
+            text = _("{problem} Your work is still here, and any earlier file is unchanged.", problem=error)
+            self._state.notify(Notice(text, "error", ((_("Save as…"), self.save_as),), outlasts_edits=True))
+            return False
+        self._state.history.stack.setClean()
+        self._set_source(str(path))
+        self.autosave.clear()
+        return True
+
+    def _ask(self, question: str, detail: str, yes: str, other: str | None) -> str | None:
+        """The text of the button chosen, or None for Cancel."""
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "HMM Studio", question, parent=self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setInformativeText(detail)
+        choices = {box.addButton(yes, QMessageBox.ButtonRole.AcceptRole): yes}
+        if other is not None:
+            choices[box.addButton(other, QMessageBox.ButtonRole.DestructiveRole)] = other
+        box.setDefaultButton(next(iter(choices)))
+        box.addButton(_("Cancel"), QMessageBox.ButtonRole.RejectRole)
+        box.exec()
+        box.deleteLater()
+        return next((text for button, text in choices.items() if button is box.clickedButton()), None)
+
+    def _settle_drafts(self) -> bool:
+        document = self._state.document
+        if not document.parameters.has_drafts:
+            return True
+        can_revert = not edit_values.revert_drafts(document).parameters.has_drafts
+        revert = _("Revert and save")
+        answer = self._ask(
+            _("Some rows do not sum to 1 yet."),
+            _(
+                "Saved as typed, they open as drafts again, and commands refuse the file until they are repaired."
+            ),
+            _("Save as typed"),
+            revert if can_revert else None,
+        )
+        if answer == revert:
+            self._state.history.push(edit_values.revert_drafts(document), _("Revert"))
+        return answer is not None
+
+    def may_discard(self) -> bool:
+        if not self._state.history.is_modified:
+            return True
+        question, save = _("Save the changes to “{name}”?", name=display_name(self.source)), _("Save")
+        answer = self._ask(question, _("They will be lost otherwise."), save, _("Don't save"))
+        return self.save() if answer == save else answer is not None
+
+    def offer_recovery(self) -> None:
+        for slot, document, source in autosave.orphans():
+            self._offer(slot, document, source)
+
+    def _offer(self, slot: autosave.Slot, document: Document, source: str) -> None:
+        def restore() -> None:
+            if not self.may_discard():
+                self._offer(slot, document, source)
+                return
+            self.show_loaded(Loaded(document, []), source)
+            self._state.history.stack.resetClean()
+            self.autosave.take_over(slot)
+
+        text = _("Unsaved work on “{name}” was kept from last time.", name=display_name(source))
+        actions = ((_("Restore"), restore), (_("Discard"), slot.delete))
+        self._state.notify(Notice(text, "question", actions, outlasts_edits=True))

@@ -1,0 +1,100 @@
+"""The gallery of examples: a picture of each, what it teaches, and where it is from."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QDialog, QGridLayout, QScrollArea, QVBoxLayout, QWidget
+
+from hmmstudio.document.examples import EXAMPLES, load_example
+from hmmstudio.figures.graph import graph_layout, paint_graph
+from hmmstudio.figures.graph_layout import fitted, skeleton_of
+from hmmstudio.figures.ink import Ink, Type
+from hmmstudio.figures.scene import Scene
+from hmmstudio.gui.state import AppState
+from hmmstudio.i18n import _
+
+_COLUMNS = 4
+_CARD_WIDTH, _CARD_HEIGHT, _PICTURE_HEIGHT = 262, 290, 178
+# The picture is the graph at a comfortable size, shrunk whole.
+_SHRINK = 0.72
+
+
+class ExampleCard(QAbstractButton):
+    def __init__(self, name: str, state: AppState) -> None:
+        super().__init__()
+        self._example = EXAMPLES[name]
+        self._scene = Scene(load_example(name).document, state.theme)
+        self.setText(str(self._example.title))
+        self.setAccessibleDescription(str(self._example.teaches))
+        self.setFixedSize(_CARD_WIDTH, _CARD_HEIGHT)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, size = self._scene.theme, self._scene.theme.size
+        with QPainter(self) as painter:
+            ink = Ink(painter, self._scene)
+            is_lit = self.underMouse() or self.hasFocus()
+            card = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+            ink.shape(
+                card,
+                theme.card,
+                theme.accent if is_lit else theme.border,
+                size.outline if is_lit else None,
+                size.corner,
+            )
+            words = card.adjusted(size.margin, _PICTURE_HEIGHT, -size.margin, -size.gap)
+            ink.text(
+                complex(words.left(), words.top() + 12),
+                self.text(),
+                Type(size.sentence_text, True),
+                align="left",
+            )
+            ink.paragraph(
+                words.adjusted(0, 26, 0, 0),
+                str(self._example.teaches),
+                Type(size.text),
+                Qt.AlignmentFlag.AlignTop,
+                theme.text,
+            )
+            ink.paragraph(
+                words, str(self._example.source), Type(size.tiny_text), Qt.AlignmentFlag.AlignBottom
+            )
+            painter.scale(_SHRINK, _SHRINK)
+            painter.translate(0, size.gap)
+            width, height = _CARD_WIDTH / _SHRINK, _PICTURE_HEIGHT / _SHRINK - size.gap
+            skeleton = skeleton_of(self._scene.document, width / height, False)
+            paint_graph(ink, graph_layout(self._scene, skeleton, fitted(skeleton, width, height, size)))
+
+
+class Gallery(QDialog):
+    def __init__(self, state: AppState, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._state = state
+        self.setWindowTitle(_("Examples"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.cards = {name: ExampleCard(name, state) for name in EXAMPLES}
+        sheet = QWidget()
+        grid = QGridLayout(sheet)
+        grid.setSpacing(state.theme.size.gap)
+        for k, (name, card) in enumerate(self.cards.items()):
+            card.clicked.connect(partial(self._choose, name))
+            grid.addWidget(card, *divmod(k, _COLUMNS))
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(sheet)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(scroller)
+        self.resize(sheet.sizeHint().width() + 14, max(parent.height() - 70, _CARD_HEIGHT))
+
+    def _choose(self, name: str) -> None:
+        self.accept()
+        self._state.example_requested.emit(name)

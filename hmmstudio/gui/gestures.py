@@ -1,0 +1,113 @@
+"""One small object for each thing that the mouse can do, from press to release."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+
+from hmmstudio.document import edit_values
+from hmmstudio.document.problems import Edit
+from hmmstudio.figures.curves import clamp
+from hmmstudio.figures.ink import Ink
+from hmmstudio.gui.commands import change_label
+from hmmstudio.gui.state import AppState
+from hmmstudio.teaching.refs import Ref
+
+_PIXELS_PER_NOTCH = 3
+_WHEEL_REST_MILLISECONDS = 600
+
+
+class Gesture:
+    """A press that never travels is a `click`. One that does gets `move`, then `end` or `cancel`."""
+
+    def click(self) -> None:
+        pass
+
+    def move(self, point: complex, modifiers: Qt.KeyboardModifier) -> None:
+        pass
+
+    def end(self) -> None:
+        pass
+
+    def cancel(self) -> None:
+        pass
+
+    def paint(self, ink: Ink) -> None:
+        pass
+
+
+class EditingGesture(Gesture):
+    """Each move edits the document as it was at the press, and the whole is one undo step."""
+
+    def __init__(self, state: AppState, label: str) -> None:
+        state.history.commit()
+        self.state, self._label = state, label
+        self.before, self._settled = state.shown, state.history.settled
+
+    @property
+    def is_current(self) -> bool:
+        """False once an undo or another edit has come between."""
+        return self.state.history.settled is self._settled
+
+    def show(self, edit: Edit) -> None:
+        if self.is_current:
+            self.state.history.preview(self.state.edited(self.before, edit), self._label)
+
+    def end(self) -> None:
+        self.state.history.commit()
+
+    def cancel(self) -> None:
+        self.state.history.cancel()
+
+
+class ValueDrag(EditingGesture):
+    """Right or up is more, by hundredths, or by thousandths with Shift."""
+
+    def __init__(self, state: AppState, ref: Ref, start: complex = 0) -> None:
+        super().__init__(state, change_label(ref))
+        self.ref, self._start = ref, start
+
+    def click(self) -> None:
+        self.state.pin(self.ref)
+
+    def move(self, point: complex, modifiers: Qt.KeyboardModifier) -> None:
+        travel = point - self._start
+        self.turn(round((travel.real - travel.imag) / _PIXELS_PER_NOTCH), modifiers)
+
+    def turn(self, notches: int, modifiers: Qt.KeyboardModifier) -> None:
+        value = self.before.parameters.cell(self.ref)
+        if notches:
+            # A value such as 0.999 would be lost to the first hundredth.
+            is_fine = modifiers & Qt.KeyboardModifier.ShiftModifier or 0 < min(value, 1 - value) < 0.0099
+            decimals = 3 if is_fine else 2
+            value = float(clamp(round(value + notches * 10.0**-decimals, decimals), 0, 1))
+        self.show(partial(edit_values.drag_value, ref=self.ref, value=value))
+
+
+class ValueWheel(QObject):
+    """Turns of the wheel over one value make one gesture, which ends when the wheel rests."""
+
+    def __init__(self, state: AppState, parent: QObject) -> None:
+        super().__init__(parent)
+        self._state = state
+        self._drag: ValueDrag | None = None
+        self._notches = 0.0
+        self._rest = QTimer(self, singleShot=True, interval=_WHEEL_REST_MILLISECONDS)
+        self._rest.timeout.connect(self.end)
+
+    @property
+    def ref(self) -> Ref | None:
+        """The value being turned. It stays so even if its label moves from under the mouse."""
+        return self._drag.ref if self._drag and self._drag.is_current else None
+
+    def turn(self, ref: Ref, event: QWheelEvent) -> None:
+        if self._drag is None or ref != self.ref:
+            self._drag, self._notches = ValueDrag(self._state, ref), 0
+        self._notches += (event.angleDelta().y() or event.angleDelta().x()) / 120
+        self._drag.turn(round(self._notches), event.modifiers())
+        self._rest.start()
+
+    def end(self) -> None:
+        if self._drag is not None and self._drag.is_current:
+            self._drag.end()
+        self._drag = None

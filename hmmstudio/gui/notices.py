@@ -1,0 +1,115 @@
+"""Problems and news, in words, with each repair as a button."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+
+from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.widgets import IconButton, button, label, row
+from hmmstudio.i18n import _
+
+_NOTE_MILLISECONDS = 9000
+_TOAST_WIDTH = 720
+_MOST_TOASTS = 3
+
+
+class NoticeCard(QFrame):
+    def __init__(self, notice: Notice, stacked: bool = False, closer: QWidget | None = None) -> None:
+        """`stacked` puts the buttons under the text, for a narrow place."""
+        super().__init__()
+        self.notice = notice
+        self.setProperty("kind", notice.kind)
+        text = label(notice.text)
+        text.setWordWrap(True)
+        self.buttons = {name: button(name, action, "repair") for name, action in notice.actions}
+        layout = QVBoxLayout(self) if stacked else QHBoxLayout(self)
+        layout.setContentsMargins(12, 6, 8, 6)
+        layout.addWidget(text, 1)
+        layout.addWidget(row(*self.buttons.values(), *[closer] * bool(closer), *[None] * stacked))
+
+
+class NoticeSlot(QWidget):
+    """Holds the one notice that stands for as long as its cause does."""
+
+    def __init__(self, stacked: bool = False, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._stacked = stacked
+        self.card: NoticeCard | None = None
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self.hide()
+
+    def show_notice(self, notice: Notice | None) -> None:
+        if self.card is not None:
+            self._layout.removeWidget(self.card)
+            self.card.hide()
+            self.card.deleteLater()
+        self.card = NoticeCard(notice, self._stacked) if notice else None
+        if self.card is not None:
+            self._layout.addWidget(self.card)
+            self.card.show()
+        self.setVisible(notice is not None)
+
+
+class Toasts(QObject):
+    """Passing notices, floating at the foot of a widget so that nothing shifts to make room."""
+
+    def __init__(self, state: AppState, over: QWidget) -> None:
+        super().__init__(over)
+        self._state, self._over = state, over
+        self.cards: list[NoticeCard] = []
+        state.noticed.connect(self._add)
+        state.history.changed.connect(self._drop_outdated)
+        over.installEventFilter(self)
+
+    def _add(self, notice: Notice) -> None:
+        def close() -> None:
+            self._remove(card)
+
+        def act(action: Callable[[], object]) -> None:
+            close()
+            action()
+
+        for old in [
+            old
+            for old in self.cards
+            if not old.notice.outlasts_edits or old.notice.kind == notice.kind == "error"
+        ]:
+            self._remove(old)
+        actions = tuple((name, partial(act, action)) for name, action in notice.actions)
+        closer = IconButton(self._state, "close", _("Dismiss"), close)
+        card = NoticeCard(Notice(notice.text, notice.kind, actions, notice.outlasts_edits), closer=closer)
+        card.setParent(self._over)
+        self.cards.append(card)
+        if notice.kind == "note":
+            QTimer.singleShot(_NOTE_MILLISECONDS, card, close)
+        self._place()
+
+    def _remove(self, card: NoticeCard) -> None:
+        if card in self.cards:
+            self.cards.remove(card)
+            card.hide()
+            card.deleteLater()
+            self._place()
+
+    def _drop_outdated(self) -> None:
+        for card in [card for card in self.cards if not card.notice.outlasts_edits]:
+            self._remove(card)
+
+    def _place(self) -> None:
+        gap = self._state.theme.size.gap
+        bottom, width = self._over.height() - 2 * gap, min(_TOAST_WIDTH, self._over.width() - 4 * gap)
+        for rank, card in enumerate(reversed(self.cards)):
+            card.ensurePolished()
+            height = card.heightForWidth(width)
+            card.setGeometry(self._over.width() - width - 3 * gap, bottom - height, width, height)
+            card.setVisible(rank < _MOST_TOASTS)
+            card.raise_()
+            bottom -= height + gap
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False

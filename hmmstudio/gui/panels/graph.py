@@ -1,0 +1,56 @@
+"""The state graph panel."""
+
+from dataclasses import replace
+
+from PySide6.QtGui import QResizeEvent
+
+from hmmstudio.document.problems import model_problems
+from hmmstudio.gui import commands
+from hmmstudio.gui.notices import NoticeSlot
+from hmmstudio.gui.panels.graph_view import GraphView
+from hmmstudio.gui.panels.panel import Panel
+from hmmstudio.gui.state import AppState
+from hmmstudio.gui.widgets import button, menu_button
+from hmmstudio.i18n import Message, _
+
+
+class GraphPanel(Panel):
+    key = "graph"
+    title = Message("State graph")
+    shows_results = False
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.view = GraphView(state)
+        self.body.addWidget(self.view)
+        self.tools = [
+            menu_button(_("Arrange"), self.view.fill_arrange_menu),
+            button(
+                _("Fit"),
+                self.view.fit,
+                tip=_("Show the whole graph. Scroll to zoom; drag with the right button to pan."),
+            ),
+        ]
+        # Floating, so that the graph does not shift under the mouse when a row becomes a draft.
+        self.draft = NoticeSlot(parent=self)
+        state.history.changed.connect(self._show_draft)
+
+    def _show_draft(self) -> None:
+        problems = list(model_problems(self.state.document.parameters))
+        notice = commands.as_notice(self.state, problems[0]) if problems else None
+        if notice is not None and len(problems) > 1:
+            notice = replace(
+                notice,
+                text=_("{problem} ({count} more to go.)", problem=notice.text, count=len(problems) - 1),
+            )
+        self.draft.show_notice(notice)
+        self._place_draft()
+
+    def _place_draft(self) -> None:
+        gap = self.state.theme.size.gap
+        width = self.width() - 2 * gap
+        height = self.draft.heightForWidth(width)
+        self.draft.setGeometry(gap, self.height() - height - gap, width, height)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_draft()

@@ -1,0 +1,147 @@
+"""Small controls that the panels and bars share."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Generic, TypeVar
+
+import qtawesome
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QLabel, QMenu, QSpinBox, QToolButton, QWidget
+
+from hmmstudio.gui.state import AppState
+
+Key = TypeVar("Key")
+
+
+def plain(text: str) -> str:
+    """For buttons and menus, where a lone & would mark a shortcut letter."""
+    return text.replace("&", "&&")
+
+
+def label(text: str = "", role: str = "") -> QLabel:
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setProperty("role", role)
+    return widget
+
+
+def button(
+    text: str, on_click: Callable[[], object] | None = None, role: str = "", tip: str = ""
+) -> QToolButton:
+    """A click leaves the keyboard where it was, so Space and the arrows keep driving the animation."""
+    widget = QToolButton()
+    widget.setText(plain(text))
+    widget.setToolTip(tip)
+    widget.setProperty("role", role)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    if on_click is not None:
+        widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def refill_on_opening(menu: QMenu, fill: Callable[[QMenu], None]) -> QMenu:
+    def refill() -> None:
+        menu.clear()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    return menu
+
+
+def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", tip: str = "") -> QToolButton:
+    widget = button(text, role=role, tip=tip)
+    widget.setMenu(refill_on_opening(QMenu(widget), fill))
+    widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return widget
+
+
+def add_choice(menu: QMenu, text: str, is_chosen: bool, choose: Callable[[], object]) -> None:
+    action = menu.addAction(plain(text), choose)
+    action.setCheckable(True)
+    action.setChecked(is_chosen)
+
+
+class IconButton(QToolButton):
+    def __init__(
+        self,
+        state: AppState,
+        icon: str,
+        name: str,
+        on_click: Callable[[], object],
+        role: str = "icon",
+        size: int = 16,
+    ):
+        super().__init__()
+        self._state, self._icon = state, icon
+        self.setProperty("role", role)
+        self.setToolTip(name)
+        self.setAccessibleName(name)
+        self.setIconSize(QSize(size, size))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.clicked.connect(lambda: on_click())
+        state.theme_changed.connect(self._draw)
+        self._draw()
+
+    def show_icon(self, icon: str) -> None:
+        self._icon = icon
+        self._draw()
+
+    def _draw(self) -> None:
+        theme = self._state.theme
+        colour = theme.on_accent if self.property("role") == "play" else theme.muted
+        self.setIcon(qtawesome.icon(f"mdi6.{self._icon}", color=colour))
+
+
+def number_box(low: int, high: int, value: int, name: str, digits: int) -> QSpinBox:
+    box = QSpinBox(minimum=low, maximum=high, value=value)
+    box.setAccessibleName(name)
+    box.setKeyboardTracking(False)
+    box.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    box.setFixedWidth(box.fontMetrics().horizontalAdvance("0" * digits) + 20)
+    box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    return box
+
+
+def row(*widgets: QWidget | None, spacing: int = 4, into: QWidget | None = None) -> QWidget:
+    """Widgets side by side. None is a stretch."""
+    holder = into or QWidget()
+    layout = QHBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for widget in widgets:
+        if widget is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(widget)
+    return holder
+
+
+class Segmented(QWidget, Generic[Key]):
+    """A row of buttons, one of which is chosen."""
+
+    def __init__(
+        self,
+        options: Mapping[Key, str],
+        chosen: Key,
+        on_choose: Callable[[Key], object] | None = None,
+        role: str = "",
+    ):
+        super().__init__()
+        group = QButtonGroup(self)
+        self.buttons = {
+            key: button(text, on_choose and partial(on_choose, key), role) for key, text in options.items()
+        }
+        for each in self.buttons.values():
+            each.setCheckable(True)
+            group.addButton(each)
+        row(*self.buttons.values(), spacing=2, into=self)
+        self.choose(chosen)
+
+    @property
+    def chosen(self) -> Key:
+        return next(key for key, each in self.buttons.items() if each.isChecked())
+
+    def choose(self, key: Key) -> None:
+        self.buttons[key].setChecked(True)

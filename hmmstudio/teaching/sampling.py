@@ -1,0 +1,71 @@
+"""How a sample came about: pick a box, draw a ball, put it back, move on."""
+
+import numpy as np
+
+from hmmstudio.i18n import Message
+from hmmstudio.teaching.results import Results
+from hmmstudio.teaching.steps import Step
+from hmmstudio.teaching.story import Story
+from hmmstudio.teaching.timeline import Address, Phase, Timeline
+
+# The three acts of each time step, held in an address's `state`.
+MOVE, DRAW, PUT_BACK = range(3)
+# Ten balls to a box is the textbook's choice, so it comes first.
+_BALL_COUNTS = (10, *range(6, 21))
+
+_START = r"P(i_1 = q_i) = \pi_i"
+_MOVE = r"P(i_{t+1} = q_j \mid i_t = q_i) = a_{ij}"
+_DRAW = r"P(o_t = v_k \mid i_t = q_j) = b_j(k)"
+
+
+class SamplingStory(Story):
+    """Needs every true state and observation. Behind a curtain, the steps give no state away."""
+
+    def __init__(self, results: Results, curtained: bool = False) -> None:
+        assert results.true_path is not None
+        self.results = results
+        self.path = results.true_path
+        self.curtained = curtained
+        self.timeline = Timeline(Phase("draw", range(results.length), 3))
+
+    @staticmethod
+    def can_tell(results: Results) -> bool:
+        path = results.true_path
+        return path is not None and len(path) > 0 and path.min() >= 0 and results.codes.min() >= 0
+
+    def step(self, address: Address) -> Step:
+        t, results = address.t, self.results
+        state = int(self.path[t])
+        box, ball = results.model.states[state], results.symbol(t)
+        if address.state == PUT_BACK:
+            return Step(Message("Write down {symbol} and put the ball back.", symbol=ball), _DRAW)
+        if address.state == DRAW:
+            if self.curtained:
+                return Step(
+                    Message("A ball comes out from behind the curtain: {symbol}.", symbol=ball), _DRAW
+                )
+            sentence = Message("Draw a ball from {state} by B: {symbol}.", state=box, symbol=ball)
+            return Step(sentence, _DRAW, results.emission(state, t))
+        if self.curtained:
+            return Step(Message("Behind the curtain, a box is chosen."), _MOVE if t else _START)
+        if t == 0:
+            return Step(Message("Pick the first box by π: {state}.", state=box), _START, results.start(state))
+        source = int(self.path[t - 1])
+        if source == state:
+            sentence = Message("Choose the next box by A: stay at {state}.", state=box)
+        else:
+            sentence = Message(
+                "Choose the next box by A: move from {source} to {state}.",
+                source=results.model.states[source],
+                state=box,
+            )
+        return Step(sentence, _MOVE, results.transition(source, state))
+
+
+def balls_in_box(probabilities: tuple[float, ...]) -> list[int] | None:
+    """The symbol of each ball in a box with exactly these odds, or None if no boxful is exact."""
+    for total in _BALL_COUNTS:
+        counts = np.array(probabilities) * total
+        if np.all(np.abs(counts - np.rint(counts)) <= 1e-9 * counts):
+            return [int(symbol) for symbol in np.repeat(np.arange(len(counts)), np.rint(counts).astype(int))]
+    return None
