@@ -12,9 +12,12 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# The most work, as `_work` counts it, that the slowest of forward and Viterbi does in about 15 ms.
+# The most work, as `_work` counts it, that forward and Viterbi finish within about 15 ms.
 _INSTANT_UNCOMPILED = 12_000
 _INSTANT_COMPILED = 1_500_000
+
+# Lets a helper's sums and maxima run in any order, so in vector registers. Infinities keep their meaning.
+_VECTORISABLE = {"reassoc", "contract", "nsz", "nnan"}
 
 _kernels: list["Kernel[..., Any]"] = []
 _unregistered_helpers: list[Callable[..., Any]] = []
@@ -75,7 +78,9 @@ def _compile(function: Callable[Arguments, Result]) -> Callable[Arguments, Resul
         return numba.types.Array(getattr(numba, element), dimensions, "C", readonly=read_only)
 
     while _unregistered_helpers:
-        numba.extending.register_jitable(forceinline=True)(_unregistered_helpers.pop())
+        numba.extending.register_jitable(forceinline=True, fastmath=_VECTORISABLE)(
+            _unregistered_helpers.pop()
+        )
     signature = tuple(numba_type(hint) for name, hint in function.__annotations__.items() if name != "return")
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
     compiled: Callable[Arguments, Result]

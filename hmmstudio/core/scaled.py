@@ -31,16 +31,26 @@ class Counts(NamedTuple):
     emission: Floats  # Shaped like `Problem.likelihoods`: the weight of each observation in each state
 
 
+class _Pass(NamedTuple):
+    log_likelihood: float
+    least_total: float  # The smallest Σα
+    floored: bool  # Whether any α was raised to the floor
+    impossible_at: int  # -1 if the data is possible
+
+
 def log_likelihood(problem: Problem) -> float | None:
-    """Uses no memory that grows with the data, and so has to do without β."""
-    latest = np.empty((1, len(problem.start)))
-    result, least_total, _ = _run_forward(problem, _FLOOR, latest)
-    # No state's β is below another's times the smallest transition, which bounds Σαβ from below.
-    if result == -math.inf or least_total * problem.transition.min() >= _LEAST_OVERLAP:
-        return result
-    # If a far higher floor makes no difference, neither did this one.
-    raised, _, _ = _run_forward(problem, _LEAST_OVERLAP, latest)
-    return result if abs(raised - result) < 1e-9 else None
+    """Uses no memory that grows with the data, and so has to judge the floor without β."""
+    transition, no_table = problem.transition, np.empty((0, 0))
+    result = _run_forward(problem, _FLOOR, no_table)
+    negligible = (
+        result.impossible_at >= 0
+        # No state's β is below another's times the smallest transition, which bounds Σαβ from below.
+        or result.least_total * transition.min() >= _LEAST_OVERLAP
+        or (not result.floored and transition[transition > 0].min() >= _FLOOR)
+        # If a far higher floor makes no difference, neither did this one.
+        or abs(_run_forward(problem, _LEAST_OVERLAP, no_table).log_likelihood - result.log_likelihood) < 1e-9
+    )
+    return result.log_likelihood if negligible else None
 
 
 def posterior(problem: Problem) -> Floats | None:
@@ -61,9 +71,9 @@ def expected_counts(problem: Problem) -> Counts | None:
 def _forward_backward(problem: Problem, counting: bool) -> tuple[Floats, Counts] | None:
     n, length = problem.size
     table = np.empty((length, n))
-    result, _, impossible_at = _run_forward(problem, _FLOOR, table)
-    if result == -math.inf:
-        raise problem.impossible(impossible_at)
+    result = _run_forward(problem, _FLOOR, table)
+    if result.impossible_at >= 0:
+        raise problem.impossible(result.impossible_at)
     start, pairs, emission = np.zeros(n), np.zeros((n, n)), np.zeros(problem.likelihoods.shape)
     trusted = _backward.sized(n, length)(
         _raised(problem.transition, _FLOOR),
@@ -76,15 +86,15 @@ def _forward_backward(problem: Problem, counting: bool) -> tuple[Floats, Counts]
         pairs,
         emission,
     )
-    return (table, Counts(result, start, pairs * problem.transition, emission)) if trusted else None
+    counts = Counts(result.log_likelihood, start, pairs * problem.transition, emission)
+    return (table, counts) if trusted else None
 
 
-def _run_forward(problem: Problem, floor: float, table: Floats) -> tuple[float, float, int]:
+def _run_forward(problem: Problem, floor: float, table: Floats) -> _Pass:
     into = _raised(transposed(problem.transition), floor)
-    result, least_total, impossible_at = _forward.sized(*problem.size)(
+    return _forward.sized(*problem.size)(
         problem.start, into, problem.likelihoods, problem.codes, problem.offsets, floor, table
     )
-    return float(result), least_total, int(impossible_at)
 
 
 def _raised(probabilities: Floats, floor: float) -> Floats:
@@ -93,7 +103,24 @@ def _raised(probabilities: Floats, floor: float) -> Floats:
 
 @helper
 def _product(a: float, b: float, floor: float) -> float:
+    """a × b, but at least `floor` unless a factor is 0."""
     return max(a * b, floor if min(a, b) > 0 else 0.0)
+
+
+@helper
+def _multiply(matrix: Floats, vector: Floats, result: Floats) -> None:
+    """Four rows at a time, because one sum at a time leaves the processor waiting for each addition."""
+    n = len(vector)
+    for block in range((n + 3) // 4):
+        a = 4 * block
+        b, c, d = min(a + 1, n - 1), min(a + 2, n - 1), min(a + 3, n - 1)
+        sum_a = sum_b = sum_c = sum_d = 0.0
+        for i in range(n):
+            sum_a += matrix[a, i] * vector[i]
+            sum_b += matrix[b, i] * vector[i]
+            sum_c += matrix[c, i] * vector[i]
+            sum_d += matrix[d, i] * vector[i]
+        result[a], result[b], result[c], result[d] = sum_a, sum_b, sum_c, sum_d
 
 
 @Kernel
@@ -105,35 +132,32 @@ def _forward(
     offsets: Offsets,
     floor: float,
     table: MatrixOut,
-) -> tuple[float, float, int]:
+) -> _Pass:
+    """`into` is A transposed. The scaled α goes into `table`, unless that is empty."""
     n = len(start)
-    keep = len(table) == len(codes)
     alpha, arriving = np.empty(n), np.empty(n)
-    log_likelihood, least_total = 0.0, 1.0
+    log_likelihood, least_total, floored = 0.0, 1.0, False
     for sequence in range(len(offsets) - 1):
         last = offsets[sequence + 1] - 1
         for j in range(n):
             arriving[j] = start[j]
         for t in range(offsets[sequence], last + 1):
-            total = 0.0
+            total, code = 0.0, codes[t]
             for j in range(n):
-                alpha[j] = _product(arriving[j], likelihoods[codes[t], j], floor)
-                total += alpha[j]
-                if keep:
-                    table[t, j] = alpha[j]
+                cell = alpha[j] = _product(arriving[j], likelihoods[code, j], floor)
+                total += cell
+                floored |= cell == floor
+                if len(table):
+                    table[t, j] = cell
             if total < _RESCALE_BELOW or t == last:
                 if total == 0:
-                    return -math.inf, 0.0, t
+                    return _Pass(-math.inf, 0.0, floored, t)
                 least_total = min(least_total, total)
                 log_likelihood += math.log(total)
                 for j in range(n):
                     alpha[j] /= total
-            for j in range(n):
-                total = 0.0
-                for i in range(n):
-                    total += alpha[i] * into[j, i]
-                arriving[j] = total
-    return log_likelihood, least_total, -1
+            _multiply(into, alpha, arriving)
+    return _Pass(log_likelihood, least_total, floored, -1)
 
 
 @Kernel
@@ -148,8 +172,12 @@ def _backward(
     pairs: MatrixOut,
     emission: MatrixOut,
 ) -> bool:
+    """Turns the α in `table` into γ, and adds up the counts; `pairs` gets Σξ without its factor aᵢⱼ.
+
+    Returns whether the floor was negligible throughout.
+    """
     n = len(transition)
-    beta, ahead = np.empty(n), np.zeros(n)
+    beta, ahead = np.empty(n), np.empty(n)  # ahead[j] is bⱼ(oₜ₊₁) βₜ₊₁(j).
     for sequence in range(len(offsets) - 1):
         first, last = offsets[sequence], offsets[sequence + 1] - 1
         for i in range(n):
@@ -160,26 +188,24 @@ def _backward(
                 overlap += table[t, i] * beta[i]
             if overlap < _LEAST_OVERLAP:
                 return False
+
+            scale = 1 / overlap
+            if counting and t < last:
+                for i in range(n):
+                    weight = table[t, i] * scale
+                    for j in range(n):
+                        pairs[i, j] += weight * ahead[j]
+            total, code = 0.0, codes[t]
             for i in range(n):
-                weight = table[t, i] / overlap
-                table[t, i] = weight * beta[i]
+                gamma = table[t, i] = table[t, i] * beta[i] * scale
                 if counting:
-                    emission[codes[t], i] += table[t, i]
-                    if t < last:
-                        for j in range(n):
-                            pairs[i, j] += weight * ahead[j]
-            total = 0.0
-            for j in range(n):
-                ahead[j] = _product(beta[j], likelihoods[codes[t], j], _FLOOR)
-                total += ahead[j]
+                    emission[code, i] += gamma
+                ahead[i] = _product(beta[i], likelihoods[code, i], _FLOOR)
+                total += ahead[i]
             if total < _RESCALE_BELOW:
                 for j in range(n):
                     ahead[j] /= total
-            for i in range(n):
-                total = 0.0
-                for j in range(n):
-                    total += transition[i, j] * ahead[j]
-                beta[i] = total
+            _multiply(transition, ahead, beta)
         for i in range(n):
             start[i] += table[first, i]
     return True

@@ -1,7 +1,7 @@
 """The Viterbi algorithm: δₜ(j) = maxᵢ δₜ₋₁(i) aᵢⱼ · bⱼ(oₜ), then back along the winners ψ.
 
-The recursion keeps *scores*: log δ less the best of the step before. They stay small at any length, and so
-do their rounding errors, which lets one fixed tolerance tell a tie from a real difference.
+The recursion keeps *scores*: log δ less the best log δ of the step before. They stay small at any length,
+and so do their rounding errors, which lets one fixed tolerance tell a tie from a real difference.
 """
 
 import math
@@ -33,6 +33,7 @@ from hmmstudio.core.problem import Problem, first_impossible
 from hmmstudio.i18n import Message
 
 _TIE_TOLERANCE = 1e-12
+_MANY_STATES = 24  # From here on, vector instructions pay for their overhead.
 
 Score = TypeVar("Score", float, Floats)
 
@@ -131,9 +132,11 @@ class _Solution(NamedTuple):
 def _solve(problem: Problem) -> _Solution:
     n, length = problem.size
     scores, best_scores, path = np.empty((length, n)), np.empty(length), np.empty(length, np.int32)
-    log_into = log(transposed(problem.transition))
+    log_transition = log(problem.transition)
+    log_into = transposed(log_transition)  # A row holds the ways into one state, side by side in memory.
     _recurse.sized(n, length)(
         log(problem.start),
+        log_transition,
         log_into,
         log(problem.likelihoods),
         problem.codes,
@@ -141,13 +144,36 @@ def _solve(problem: Problem) -> _Solution:
         scores,
         best_scores,
     )
-    _backtrace.sized(n, length)(log_into, scores, problem.offsets, path)
+    _backtrace.sized(n, length)(log_transition, scores, problem.offsets, path)
     return _Solution(scores, best_scores, path, first_impossible(best_scores))
+
+
+@helper
+def _larger(a: float, b: float) -> float:
+    """One instruction, where `max` would also look out for NaN."""
+    return a if a > b else b
+
+
+@helper
+def _best_ways_in(log_transition: Floats, scores: Floats, t: int) -> None:
+    """Fills row t with the best way into each state, from four states at a time, in vector registers."""
+    n = len(log_transition)
+    for j in range(n):
+        scores[t, j] = -math.inf
+    for block in range((n + 3) // 4):
+        a = 4 * block
+        b, c, d = min(a + 1, n - 1), min(a + 2, n - 1), min(a + 3, n - 1)
+        at_a, at_b, at_c, at_d = scores[t - 1, a], scores[t - 1, b], scores[t - 1, c], scores[t - 1, d]
+        for j in range(n):
+            by_a_or_b = _larger(at_a + log_transition[a, j], at_b + log_transition[b, j])
+            by_c_or_d = _larger(at_c + log_transition[c, j], at_d + log_transition[d, j])
+            scores[t, j] = _larger(scores[t, j], _larger(by_a_or_b, by_c_or_d))
 
 
 @Kernel
 def _recurse(
     log_start: Vector,
+    log_transition: Matrix,
     log_into: Matrix,
     log_likelihoods: Matrix,
     codes: Codes,
@@ -158,34 +184,40 @@ def _recurse(
     n = len(log_start)
     for sequence in range(len(offsets) - 1):
         first = offsets[sequence]
-        shift = 0.0
-        for t in range(first, offsets[sequence + 1]):
-            best = -math.inf
-            for j in range(n):
-                arriving = log_start[j]
-                if t > first:
-                    arriving = -math.inf
-                    for i in range(n):
-                        arriving = max(arriving, scores[t - 1, i] + log_into[j, i])
-                scores[t, j] = arriving + (log_likelihoods[codes[t], j] - shift)
-                best = max(best, scores[t, j])
-            best_scores[t] = best
+        best = -math.inf
+        for j in range(n):
+            score = scores[first, j] = log_start[j] + log_likelihoods[codes[first], j]
+            best = _larger(best, score)
+        best_scores[first] = best
+
+        for t in range(first + 1, offsets[sequence + 1]):
             shift = best if best > -math.inf else 0.0
+            best, code = -math.inf, codes[t]
+            if n < _MANY_STATES:
+                for j in range(n):
+                    way_in = -math.inf
+                    for i in range(n):
+                        way_in = _larger(way_in, scores[t - 1, i] + log_into[j, i])
+                    score = scores[t, j] = way_in + (log_likelihoods[code, j] - shift)
+                    best = _larger(best, score)
+            else:
+                _best_ways_in(log_transition, scores, t)
+                for j in range(n):
+                    scores[t, j] += log_likelihoods[code, j] - shift
+                    best = _larger(best, scores[t, j])
+            best_scores[t] = best
 
 
 @Kernel
-def _backtrace(log_into: Matrix, scores: Matrix, offsets: Offsets, path: CodesOut) -> None:
-    n = len(log_into)
-    candidates = np.empty(n)
+def _backtrace(log_transition: Matrix, scores: Matrix, offsets: Offsets, path: CodesOut) -> None:
     for sequence in range(len(offsets) - 1):
         last = offsets[sequence + 1] - 1
         state = 0
         for t in range(last, offsets[sequence] - 1, -1):
-            best = -math.inf
-            for i in range(n):
-                candidates[i] = scores[t, i] + (log_into[state, i] if t < last else 0.0)
-                best = max(best, candidates[i])
-            for i in range(n - 1, -1, -1):
-                if _ties_with(candidates[i], best):
-                    state = i
+            following, best = state, -math.inf
+            # Counting down, the last state to tie with the best so far is the lowest to tie with the best.
+            for i in range(len(log_transition) - 1, -1, -1):
+                score = scores[t, i] + (log_transition[i, following] if t < last else 0.0)
+                best = _larger(best, score)
+                state = i if _ties_with(score, best) else state
             path[t] = state

@@ -112,7 +112,7 @@ def test_viterbi_finds_the_ties_that_fractions_find():
 @pytest.mark.parametrize("seed", range(40))
 def test_long_sequences_against_hmmlearn(make, seed):
     generator = np.random.default_rng(seed)
-    n_states, n_symbols = generator.choice([2, 3, 4, 5, 8, 11, 17]), generator.integers(2, 6)
+    n_states, n_symbols = generator.choice([2, 3, 4, 5, 8, 11, 17, 26]), generator.integers(2, 6)
     model = make(generator, n_states, n_symbols).model()
     # Long runs of one symbol, which the model does not expect, push shares towards underflow and back.
     runs = np.repeat(generator.integers(n_symbols, size=6), generator.integers(1, 500, size=6))

@@ -29,6 +29,12 @@ class TestBothWays:
         sequence = ["white"] * 5 + ["red"] * 2 + ["white"]
         assert (core.viterbi(model, sequence).path + 1).tolist() == [1, 2, 1, 2, 3, 4, 3, 2]
 
+    @pytest.mark.parametrize("n_states", [24, 27])
+    def test_many_states_against_fractions(self, n_states):
+        exact = tenths(np.random.default_rng(0), n_states, 2)
+        sequence = core.sample(exact.model(), 30, seed=0).codes.tolist()
+        assert core.viterbi(exact.model(), sequence).path.tolist() == exact.viterbi(sequence)
+
     def test_the_trellis_of_an_impossible_sequence(self):
         trellis = core.viterbi_trellis(ONLY_A, "aba")
         assert np.exp(trellis.log_delta).tolist() == [[1, 0], [0, 0], [0, 0]]
@@ -65,7 +71,7 @@ class TestLongSequences:
         for candidate in (model, model.reordered([1, 0, 2])):
             assert np.array_equal(core.viterbi(candidate, "cabab" * 200_000).path, [2, 0, 0, 0, 0] * 200_000)
 
-    @pytest.mark.parametrize("half", [3, 400])
+    @pytest.mark.parametrize("half", [3, 400, 10_000])
     @pytest.mark.parametrize("symbols", ["ab", "ba"])
     def test_paths_that_never_meet_can_tie(self, half, symbols):
         trellis = core.viterbi_trellis(NEVER_SWITCHES, symbols[0] * half + symbols[1] * half)
