@@ -1,0 +1,114 @@
+"""Time the core beside hmmlearn, checking that they agree: python -m tests.benchmarks.core [WORD ...]
+
+With words, only the workloads whose names contain one of them are run.
+"""
+
+import logging
+import sys
+import time
+
+import numpy as np
+
+from hmmstudio import core
+from tests.core.oracles import hmmlearn_twin
+
+SECONDS_PER_CELL = 0.4
+
+
+def dense(generator, n):
+    return generator.dirichlet(np.ones(n), n)
+
+
+def ring(generator, n):
+    """Each state leads to itself and its two neighbours."""
+    weights = sum(np.roll(np.diag(generator.uniform(1, 2, n)), shift, axis=1) for shift in (-1, 0, 1))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def left_to_right(generator, n):
+    transition = np.eye(n) * 0.9999 + np.eye(n, k=1) * 0.0001
+    transition[-1, -1] = 1
+    return transition
+
+
+# Name: states, symbols, sequences, their mean length, and the shape of A.
+WORKLOADS = {
+    "N=2, M=6, T=10⁶": (2, 6, 1, 10**6, dense),
+    "N=4, M=4, T=10⁶": (4, 4, 1, 10**6, dense),
+    "N=3, M=4, T=10⁵": (3, 4, 1, 10**5, dense),
+    "N=5, M=8, T=10⁵": (5, 8, 1, 10**5, dense),
+    "N=8, M=8, T=10⁵": (8, 8, 1, 10**5, dense),
+    "N=11, M=27, T=10⁵": (11, 27, 1, 10**5, dense),
+    "N=16, M=27, T=10⁵": (16, 27, 1, 10**5, dense),
+    "N=32, M=64, T=20,000": (32, 64, 1, 20_000, dense),
+    "N=64, M=256, T=20,000": (64, 256, 1, 20_000, dense),
+    "Sparse, N=8, M=8, T=10⁵": (8, 8, 1, 10**5, ring),
+    "Left to right, N=8, M=8, T=10⁵": (8, 8, 1, 10**5, left_to_right),
+    "10,000 sequences of about 25, N=17, M=5,000": (17, 5000, 10_000, 25, dense),
+    "N=3, M=2, T=10": (3, 2, 1, 10, dense),
+}
+
+
+def race(ours, theirs):
+    """Each side's result and best time. They take turns, so that other load on the machine hits both."""
+    results, best = [None, None], [np.inf, np.inf]
+    deadline, rounds = time.perf_counter() + SECONDS_PER_CELL, 0
+    while rounds < 3 or time.perf_counter() < deadline:
+        for side, function in enumerate((ours, theirs)):
+            started = time.perf_counter()
+            results[side] = function()
+            best[side] = min(best[side], time.perf_counter() - started)
+        rounds += 1
+    return results, best
+
+
+def cells(n_states, n_symbols, n_sequences, mean_length, make_transition):
+    generator = np.random.default_rng(0)
+    transition = make_transition(generator, n_states)
+    start = np.eye(n_states)[0] if make_transition is left_to_right else np.full(n_states, 1 / n_states)
+    model = core.HMM(start, transition, core.Categorical(generator.dirichlet(np.ones(n_symbols), n_states)))
+    lengths = [mean_length] if n_sequences == 1 else generator.poisson(mean_length, n_sequences)
+    symbols = core.sample(model, sum(lengths), seed=0).codes.astype(np.int64)
+    sequences, column = np.split(symbols, np.cumsum(lengths)[:-1]), symbols[:, None]
+    peer = hmmlearn_twin(model, "scaling")
+
+    def data():
+        return core.encode(model, sequences)
+
+    def compared(ours, theirs):
+        (our_result, their_result), (our_time, their_time) = race(ours, theirs)
+        np.testing.assert_allclose(our_result, their_result, rtol=1e-7, atol=1e-9)
+        return our_time, their_time
+
+    yield compared(lambda: core.log_likelihood(model, data()), lambda: peer.score(column, lengths))
+    yield compared(lambda: core.posterior(model, data()), lambda: peer.predict_proba(column, lengths))
+    yield compared(
+        lambda: core.viterbi(model, data()).log_probability, lambda: peer.decode(column, lengths)[0]
+    )
+
+    # Ours scores the model that it returns, so both sides make three passes over the data. Ours makes two
+    # updates, and hmmlearn three.
+    (ours, theirs), times = race(
+        lambda: core.fit(model, data(), max_iterations=2, tolerance=None).history,
+        lambda: list(hmmlearn_twin(model, "scaling", iterations=3).fit(column, lengths).monitor_.history),
+    )
+    np.testing.assert_allclose(ours, theirs, rtol=1e-9)
+    yield times[0] / 3, times[1] / 3
+
+    draws = min(len(symbols), 10_000)  # hmmlearn needs many seconds for a million.
+    yield race(lambda: core.sample(model, draws, seed=0), lambda: peer.sample(draws, random_state=0))[1]
+
+
+def main(words):
+    logging.getLogger("hmmlearn").setLevel(logging.ERROR)
+    core.warm_up()
+    print("| Workload | Likelihood | Posterior | Viterbi | Baum-Welch iteration | Sampling |")
+    print("|---|---|---|---|---|---|")
+    for name, workload in WORKLOADS.items():
+        if not words or any(word in name for word in words):
+            row = [f"{theirs / ours:.1f}× ({ours * 1000:.2f} ms)" for ours, theirs in cells(*workload)]
+            print("|", " | ".join([name, *row]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
