@@ -74,7 +74,7 @@ EXAMPLES = {
         Message("Eisner's forward-backward spreadsheet"),
     ),
     "casino": Example(
-        Message("The dishonest casino"),
+        Message("The casino"),
         Message("Finding the loaded die in 300 rolls, with the truth to compare."),
         Message("Durbin, Eddy, Krogh and Mitchison, Biological Sequence Analysis"),
     ),

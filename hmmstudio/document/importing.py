@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -30,7 +31,7 @@ def import_file(
     try:
         text = read_text(path, encoding)
         if re.match(r"(?:\s*;[^\n]*\n)*\s*>", text):
-            imported = _fasta(text, document)
+            imported = _fasta(text, document, path.stem)
         else:
             _refuse_table(path, text)
             imported = Imported([NamedSequence(path.stem, _plain(text, document, tokens))], [])
@@ -73,7 +74,7 @@ def _records(text: str) -> Iterator[tuple[str, str]]:
         yield " ".join(header.split())[:60], "".join(re.sub(r"(?m)^[ \t]*;.*", "", body).split())
 
 
-def _fasta(text: str, document: Document) -> Imported:
+def _fasta(text: str, document: Document, stem: str) -> Imported:
     alphabet = Alphabet(document)
     sequences, unread = [], 0
     for name, bases in _records(text):
@@ -84,6 +85,8 @@ def _fasta(text: str, document: Document) -> Imported:
             unread += tokens.count("N") + tokens.count("n")
             tokens = tokens.renamed({"N": None, "n": None})
         sequences.append(NamedSequence(name, tokens))
+    if len(sequences) == 1:
+        sequences = [replace(sequences[0], name=stem)]
     notes = (
         [Message("Bases marked N were read as missing observations: {count:,}.", count=unread)]
         if unread

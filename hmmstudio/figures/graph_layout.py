@@ -20,6 +20,7 @@ Arrangement = Literal["ring", "row"]
 
 # Past this many, the weakest edges are left to the tables.
 MOST_EDGES = 72
+_EDGES_WHEN_THINNED = 32
 MOST_SYMBOL_NODES = 10
 LARGEST_FITTED_SCALE = 1.12
 _LABEL_STOPS = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.2, 0.8, 0.14])
@@ -95,8 +96,14 @@ def _shown_edges(parameters: Parameters, with_symbols: bool) -> tuple[Ref, ...]:
         for j, cell in enumerate(row.cells)
         if cell
     ]
-    most = max(MOST_EDGES, len(parameters.states))
+    most = len(edges) if len(edges) <= MOST_EDGES else max(_EDGES_WHEN_THINNED, len(parameters.states))
     return tuple(sorted(ref for _cell, ref in nlargest(most, edges, key=lambda edge: edge[0])))
+
+
+def is_thinned(parameters: Parameters) -> bool:
+    return len(_shown_edges(parameters, False)) < sum(
+        sum(map(bool, row.cells)) for row in parameters.transition
+    )
 
 
 def skeleton_of(document: Document, aspect: float, with_symbols: bool) -> Skeleton:
@@ -108,8 +115,10 @@ def skeleton_of(document: Document, aspect: float, with_symbols: bool) -> Skelet
     else:
         is_chain = count > 8 and all(abs(ref.i - ref.j) <= 2 for ref in edges)
         states = arranged(
-            count, "row" if is_chain or count > 12 or (with_symbols and count <= 5) else "ring", aspect
+            count, "row" if is_chain or count > 24 or (with_symbols and count <= 5) else "ring", aspect
         )
+        if with_symbols and count <= 3:
+            states = tuple(point * 1.5 for point in states)  # the arrows down need room to fan out
     if not with_symbols:
         return Skeleton(states, (), edges)
     left, right = min(point.real for point in states), max(point.real for point in states)
@@ -132,6 +141,8 @@ def _loop_directions(skeleton: Skeleton) -> dict[int, complex]:
     """Each loop points into the widest opening among its state's edges and neighbours."""
     candidates = -1j * np.exp(1j * np.radians(np.arange(0, 360, 15)))
     directions = {}
+    if len({point.imag for point in skeleton.states}) == 1:
+        candidates = candidates[:1]  # a single row has all the room it needs above
     for state in (ref.i for ref in skeleton.edges if _is_loop(ref)):
         centre = skeleton.states[state]
         others = [point for point in skeleton.states if abs(point - centre) < 1.25 * NODE_SPACING]

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from heapq import nlargest
 
 from PySide6.QtCore import QRectF
 
@@ -19,7 +20,8 @@ from hmmstudio.teaching.working import write_out
 
 # With more boxes than this, only the arrows out of the current box are drawn.
 _MOST_BOXES_WITH_ALL_ARROWS = 4
-_NARROWEST_PITCH = 74
+_MOST_ARROWS_OUT = 5
+_NARROWEST_PITCH = 84
 _EMPTY_SLOTS = 5
 
 _balls = lru_cache(maxsize=64)(balls_in_box)
@@ -47,7 +49,7 @@ class SamplerFigure:
             self.state = int(story.path[self.t])
             self.source = int(story.path[self.t - 1]) if self.t else -1
         # The figure is designed for this much room, and scales with what it gets.
-        self.unit = unit = clamp(min(area.height() / 400, area.width() / 640), 0.55, 1.7)
+        self.unit = unit = clamp(min(area.height() / 400, area.width() / 620), 0.55, 1.7)
         self.style = Type(round(clamp(14 * unit, ink.size.small_text, 22)))
         self.row_names = (_("State (hidden)"), _("Observation"))
         left = area.left() + max(text_width(name, self.style) for name in self.row_names) + ink.size.margin
@@ -57,7 +59,7 @@ class SamplerFigure:
             length,
             96 * unit,
             150 * unit,
-            90 * unit,
+            116 * unit,
         )
         self.axis.look_at(story.timeline.time_at(position) if story else 0, scroll)
         bottom = area.bottom() - TimeAxis.OVERVIEW * self.axis.scrolls
@@ -135,6 +137,9 @@ class SamplerFigure:
             else [self.source if self.act == MOVE else self.state]
         )
         refs = [parameter("transition", i, j) for i in sources if i >= 0 for j in range(n)]
+        if n > _MOST_BOXES_WITH_ALL_ARROWS:
+            likeliest = nlargest(_MOST_ARROWS_OUT, refs, key=self.parameters.cell)
+            refs = [ref for ref in refs if ref in likeliest or ref == taken]
         curves = {ref: self._curve(ref.i, ref.j) for ref in refs if self.parameters.cell(ref) or ref == taken}
         if taken and taken.quantity == "start":
             origin = complex(self.stage.center().x(), self.boxes[0].top() - self.headroom + 14 * self.unit)
@@ -179,11 +184,15 @@ class SamplerFigure:
         symbols, area = _balls(self.parameters.values["emission"][state]) or [], self._contents(state)
         if not symbols:
             return []
-        pitch, columns = max(
-            (min(area.width() / columns, area.height() / math.ceil(len(symbols) / columns)), columns)
-            for columns in range(3, 8)
-            if len(symbols) % columns in (0, columns - 1) or columns == 5
+
+        def pitch_with(columns: int) -> float:
+            return min(area.width() / columns, area.height() / math.ceil(len(symbols) / columns))
+
+        # Full rows are easier to count, so they are worth slightly smaller balls.
+        columns = max(
+            range(2, 11), key=lambda count: pitch_with(count) * (0.85 if len(symbols) % count else 1)
         )
+        pitch = pitch_with(columns)
         rows = math.ceil(len(symbols) / columns)
         origin = from_qpoint(area.center()) - complex(columns - 1, rows - 1) * pitch / 2
         places = [

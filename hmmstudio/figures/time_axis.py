@@ -11,6 +11,8 @@ from hmmstudio.figures.ink import Ink, Type, text_width
 
 # The overview samples the sequence, so that its cost does not grow with the length.
 _OVERVIEW_SAMPLES = 240
+# Columns close up this far if that saves scrolling.
+_SQUEEZE = 0.84
 
 
 class TimeAxis:
@@ -21,7 +23,8 @@ class TimeAxis:
     ) -> None:
         self.span, self.count = span, count
         room = max(span.width() - column_width, 1)
-        self.pitch = clamp(room / max(count - 1, 1), narrowest, widest)
+        fitting = room / max(count - 1, 1)
+        self.pitch = clamp(fitting, narrowest * (_SQUEEZE if fitting >= narrowest * _SQUEEZE else 1), widest)
         self.columns_on_show = room / self.pitch
         self.last_scroll = max(count - 1 - self.columns_on_show, 0)
         self.scrolls = self.last_scroll > 1e-6

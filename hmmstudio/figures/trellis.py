@@ -61,13 +61,12 @@ class TrellisFigure:
         self.has_numbers = self.cell_height >= size.tiny_text + 3
         self.has_two_lines = self.cell_height >= 42
         self.number_style = Type(
-            round(clamp(self.cell_height * 0.24, size.small_text, size.sentence_text)), True
+            round(clamp(self.cell_height * 0.29, size.small_text, size.sentence_text)), True
         )
         # Values only shrink along the sequence, so the answer stands for the longest of them.
         widest = [*self._number_lines(Number(min(self.story.answer.log - 1, -3)), None), "0.000000"]
-        widest += ["0.0000000"] * (self.story.answer.log < -4)
         text = max(text_width(line, self.number_style) for line in widest)
-        self.cell_width = max(self.cell_height, text + 10) if self.has_numbers else 26
+        self.cell_width = max(self.cell_height, text + 10) if self.has_numbers else 34
         if self.has_numbers and self.cell_width <= self.row_pitch * 0.8:
             self.cell_height = self.cell_width  # a circle, wherever there is room for one
         address = self.story.timeline.playhead(self.position).address
@@ -92,6 +91,12 @@ class TrellisFigure:
                 + self.centre(self.results.length, self.results.n_states - 1)
             ) / 2
         return self.centre(ref.t, ref.i)
+
+    def _cell_area(self, centre: complex, is_answer: bool = False) -> QRectF:
+        """The answer keeps room for its number even where the cells have lost theirs."""
+        if is_answer and not self.has_numbers:
+            return box_around(centre, 96, 34)
+        return box_around(centre, self.cell_width, self.cell_height)
 
     def _edge(self, start: complex, end: complex) -> Curve:
         """From the rim of one cell to the rim of another."""
@@ -225,32 +230,44 @@ class TrellisFigure:
         assert step.value is not None
         assert step.value.ref is not None
         decided = ease(shown - len(step.terms) + (not step.factors)) if step.operator == "max" else 0
+        texts = self._term_texts(step) if labels else []
         for k, term in sorted(enumerate(step.terms), key=lambda item: item[1].wins):
             source, *weights = term.factors
-            if source.ref is None or shown <= k or any(weight.log == -math.inf for weight in weights):
+            if source.ref is None or shown <= k or self._is_idle(term):
                 continue
             edge = self._edge(self._centre_of(source.ref), self._centre_of(step.value.ref))
             fade = 0 if term.wins else decided
             colour = ink.theme.tint(ink.scene.state_colour(term.state), 1 - 0.72 * fade)
             if not labels:
-                heavy = ink.size.heavy_stroke if self.results.n_states <= 5 else ink.size.stroke
+                heavy = clamp(16 / self.results.n_states, ink.size.outline, ink.size.heavy_stroke)
                 ink.arrow(edge, colour, heavy - (heavy - ink.size.outline) * fade, ease(shown - k))
             elif weights and self.row_pitch >= 30:
                 with ink.faded(2 * (shown - k) - 0.6):
                     colour = ink.theme.tint(ink.scene.state_colour(term.state), 1 - 0.35 * fade)
-                    self._paint_term_label(term, edge, colour, step.operator == "max")
+                    self._paint_term_label(term, edge, colour, texts[k])
 
-    def _paint_term_label(self, term: Term, edge: Curve, colour: QColor, with_product: bool) -> None:
-        """As much of "0.1 × 0.5 = 0.05" as there is room for."""
+    def _is_idle(self, term: Term) -> bool:
+        """No edge is drawn where there is no transition, nor, among many states, from an empty cell."""
+        return any(factor.log == -math.inf for factor in term.factors[int(self.has_numbers) :])
+
+    def _term_texts(self, step: Step) -> list[str]:
+        """As much of "0.1 × 0.5 = 0.05" as every edge has room for."""
         formatter, style = self.ink.scene.formatter, Type(self.ink.size.text, True)
-        weights = [formatter(factor, 4) for factor in term.factors[1:]]
-        product = " × ".join([formatter(term.factors[0]), *weights])
-        options = [f"{product} = {formatter(term.value, 4)}"] * with_product + [
-            product,
-            "× " + " × ".join(weights),
+        weights = [" × ".join(formatter(factor, 4) for factor in term.factors[1:]) for term in step.terms]
+        products = [
+            f"{formatter(term.factors[0])} × {text}" for term, text in zip(step.terms, weights, strict=True)
         ]
-        room = self.axis.pitch - self.cell_width - 34
-        text = next((option for option in options if text_width(option, style) <= room), weights[0])
+        results = [
+            f"{text} = {formatter(term.value, 4)}" for term, text in zip(step.terms, products, strict=True)
+        ]
+        options = [results] * (step.operator == "max") + [products, [f"× {text}" for text in weights]]
+        room = self.axis.pitch - self.cell_width - 30
+        return next(
+            (texts for texts in options if all(text_width(text, style) <= room for text in texts)), weights
+        )
+
+    def _paint_term_label(self, term: Term, edge: Curve, colour: QColor, text: str) -> None:
+        style = Type(self.ink.size.text, True)
         # Nearer the source, where the edges have not yet run together.
         start = self._centre_of(term.factors[0].ref or Ref(self.story.quantity))
         across = edge.end.real - edge.start.real
@@ -288,7 +305,7 @@ class TrellisFigure:
 
     def _paint_cell(self, t: int, state: int, shade: float, subject: Ref | None) -> None:
         ink, number = self.ink, self.story.cell(t, state)
-        area = box_around(self.centre(t, state), self.cell_width, self.cell_height)
+        area = self._cell_area(self.centre(t, state))
         colour = ink.scene.state_colour(state)
         done = (
             1
@@ -312,7 +329,7 @@ class TrellisFigure:
             if number.ref == subject and ink.scene.terms_shown == math.inf
             else self._done(self.story.answer_address)
         )
-        area = box_around(centre, self.cell_width, self.cell_height)
+        area = self._cell_area(centre, is_answer=True)
         if is_marked:
             ink.halo(area, ink.theme.accent)
         self._paint_node(
@@ -320,14 +337,15 @@ class TrellisFigure:
         )
         name = Piece(notation(number.ref, ()))
         paint_pieces(
-            ink, complex(centre.real, area.top() - 16), [name], ink.size.largest_math - 2, centred=True
+            ink, complex(centre.real, self.area.top() + 45), [name], ink.size.largest_math - 2, centred=True
         )
 
     def _paint_node(
         self, area: QRectF, number: Number, fill: QColor, colour: QColor, done: float, is_marked: bool
     ) -> None:
         ink = self.ink
-        if not self.has_numbers:
+        has_number = area.height() > self.cell_height or self.has_numbers
+        if not has_number:
             ink.shape(
                 area, fill if done else ink.theme.control, ink.theme.text if is_marked else None, corner=2
             )
@@ -335,8 +353,8 @@ class TrellisFigure:
             ink.shape(area, fill, colour, ink.size.stroke + 0.8 if is_marked else ink.size.outline)
         else:
             ink.shape(area, ink.theme.card, ink.theme.edge, dashed=True)
-        if done and self.has_numbers:
-            lines = self._number_lines(number, self.cell_width - 9)
+        if done and has_number:
+            lines = self._number_lines(number, area.width() - 9)
             with ink.faded(ease(done)):
                 for k, line in enumerate(lines):
                     y = area.center().y() + (k - (len(lines) - 1) / 2) * self.number_style.size * 1.15
@@ -347,6 +365,8 @@ class TrellisFigure:
         """With as many digits as fit. A power of ten goes on a line of its own where there is height."""
         for digits in range(self.ink.scene.formatter.digits if width else 3, 0, -1):
             text = self.ink.scene.formatter(number, digits)
+            if "×" in text and digits > 4:
+                continue
             lines = text.replace("×", "\n×").split("\n") if self.has_two_lines else [text]
             if (
                 width is None

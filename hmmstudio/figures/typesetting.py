@@ -57,8 +57,20 @@ def _set_run(run: Run, size: int) -> tuple[str, Type]:
     return italic(run.text) if run.style == "variable" else run.text, style
 
 
+@lru_cache(maxsize=4096)
+def _offsets(runs: tuple[Run, ...], size: int) -> list[float]:
+    """Where each run starts, and last where they all end. A superscript stands over its subscript."""
+    offsets, end = [0.0], 0.0
+    for k, run in enumerate(runs):
+        if k and (runs[k - 1].script, run.script) == ("sub", "super"):
+            offsets[-1] = offsets[-2]
+        end = max(end, offsets[-1] + text_width(*_set_run(run, size)))
+        offsets.append(end)
+    return offsets
+
+
 def piece_width(piece: Piece, size: int) -> float:
-    return sum(text_width(*_set_run(run, size)) for run in piece.runs)
+    return _offsets(piece.runs, size)[-1]
 
 
 def paint_pieces(
@@ -74,11 +86,13 @@ def paint_pieces(
             )
         ink.hit(area, piece.ref)
         ink.painter.setPen(ink.theme.tint(colour, 0.55) if piece.loses else colour)
-        for run in piece.runs:
+        for run, offset in zip(piece.runs, _offsets(piece.runs, size), strict=False):
             text, style = _set_run(run, size)
             ink.painter.setFont(font(*style))
-            ink.painter.drawText(QPointF(x, round(baseline.imag + size * _SCRIPT_SHIFT[run.script])), text)
-            x += text_width(text, style)
+            ink.painter.drawText(
+                QPointF(x + offset, round(baseline.imag + size * _SCRIPT_SHIFT[run.script])), text
+            )
+        x += piece_width(piece, size)
 
 
 def wrapped(pieces: Sequence[Piece], size: int, width: float) -> list[list[Piece]]:

@@ -1,7 +1,8 @@
 """Real docks that look like cards, and the workspaces that arrange them."""
 
-from itertools import pairwise
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, QRectF, QSettings, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent, QResizeEvent
@@ -25,7 +26,7 @@ class Workspace:
 
 
 WORKSPACES = {
-    "model": Workspace(Message("Model"), ("graph",), ("sampler", "parameters"), 0.45),
+    "model": Workspace(Message("Model"), ("graph", "parameters"), ("sampler",), 0.46),
     "evaluate": Workspace(Message("Evaluate"), ("graph", "parameters"), ("forward", "working")),
     "decode": Workspace(Message("Decode"), ("graph", "parameters"), ("viterbi", "working")),
     "learn": Workspace(Message("Learn"), ("graph", "parameters"), ("learning", "working")),
@@ -37,6 +38,7 @@ _LOWER_SHARE, _LOWER_HEIGHTS = 0.33, (200, 236)
 
 class Dock(QDockWidget):
     closed = Signal()
+    enlarge_requested = Signal()
 
     def __init__(self, panel: Panel) -> None:
         super().__init__(str(panel.title))
@@ -48,7 +50,15 @@ class Dock(QDockWidget):
         closer = IconButton(
             panel.state, "close", _("Close this panel. The View menu opens it again."), self.close, size=14
         )
-        bar = row(label(str(panel.title), "title"), self.badge, *panel.tools, closer, spacing=6)
+        self.enlarger = IconButton(
+            panel.state,
+            "arrow-expand",
+            _("Fill the window, or go back"),
+            self.enlarge_requested.emit,
+            size=14,
+        )
+        title = label(str(panel.title), "title")
+        bar = row(title, self.badge, *panel.tools, row(self.enlarger, closer, spacing=0), spacing=6)
         bar.layout().setContentsMargins(15, 8, 8, 4)  # type: ignore[union-attr]
         bar.layout().setStretchFactor(self.badge, 1)  # type: ignore[union-attr]
         self.setTitleBarWidget(bar)
@@ -87,6 +97,8 @@ class DockArea(QMainWindow):
         self.workspace = ""
         # Until the user rearranges a workspace, it keeps its proportions as the window changes size.
         self._is_default = False
+        # While one panel fills the window: the arrangement to go back to, and whether that was the default.
+        self._before_enlarging: tuple[QByteArray, bool] | None = None
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setDockOptions(QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.South)
@@ -102,6 +114,7 @@ class DockArea(QMainWindow):
                 dock.dockLocationChanged,
             ):
                 signal.connect(self._on_rearranged)
+            dock.enlarge_requested.connect(partial(self._toggle_enlarged, dock))
         self._drive_on_click = _DriveOnClick(state, self)
         for dock in self.docks.values():
             if dock.panel.story is not None:
@@ -118,11 +131,31 @@ class DockArea(QMainWindow):
         self._drive_what_is_open()
         self.workspace_changed.emit(name)
 
+    def _toggle_enlarged(self, dock: Dock) -> None:
+        if self._before_enlarging is not None:
+            self._shrink_back()
+            return
+        self._before_enlarging, self._is_default = (self.saveState(), self._is_default), False
+        dock.setFloating(False)
+        dock.enlarger.show_icon("arrow-collapse")
+        for other in self.docks.values():
+            other.setVisible(other is dock)
+
+    def _shrink_back(self) -> None:
+        if self._before_enlarging is not None:
+            (arrangement, was_default), self._before_enlarging = self._before_enlarging, None
+            self.restoreState(arrangement)
+            self._is_default = was_default
+            for dock in self.docks.values():
+                dock.enlarger.show_icon("arrow-expand")
+
     def remember(self) -> None:
+        self._shrink_back()
         if self.workspace and not self._is_default:
             QSettings().setValue(f"workspaces/{self.workspace}", self.saveState())
 
     def reset(self) -> None:
+        self._shrink_back()
         QSettings().remove(f"workspaces/{self.workspace}")
         self._arrange()
         self._drive_what_is_open()

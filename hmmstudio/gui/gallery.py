@@ -15,7 +15,7 @@ from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import _
 
 _COLUMNS = 4
-_CARD_WIDTH, _CARD_HEIGHT, _PICTURE_HEIGHT = 262, 290, 178
+_CARD_WIDTH, _CARD_HEIGHT, _PICTURE_HEIGHT = 262, 304, 178
 # The picture is the graph at a comfortable size, shrunk whole.
 _SHRINK = 0.72
 
@@ -67,6 +67,11 @@ class ExampleCard(QAbstractButton):
             ink.paragraph(
                 words, str(self._example.source), Type(size.tiny_text), Qt.AlignmentFlag.AlignBottom
             )
+            first = self._scene.document.sequences[0].observations.positions_in(self._scene.document.symbols)[
+                :8
+            ]
+            for k, symbol in enumerate(first[::-1]):
+                ink.ball(complex(words.right() - 5 - 11 * k, words.top() + 12), 4.5, int(symbol))
             painter.scale(_SHRINK, _SHRINK)
             painter.translate(0, size.gap)
             width, height = _CARD_WIDTH / _SHRINK, _PICTURE_HEIGHT / _SHRINK - size.gap

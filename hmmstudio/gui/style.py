@@ -47,7 +47,7 @@ def style_sheet(theme: Theme) -> str:
     QMenuBar, #bar {{ background: {card}; }}
     QMenuBar::item {{ padding: 3px 10px; border-radius: 4px; color: {text}; }}
     QMenuBar::item:selected {{ background: {soft}; }}
-    QMenu {{ background: {card}; border: 1px solid {border}; padding: 5px; menu-scrollable: 1; }}
+    QMenu {{ background: {card}; border: 1px solid {edge}; padding: 5px; menu-scrollable: 1; }}
     QMenu::item {{ padding: 5px 22px 5px 12px; border-radius: 4px; color: {text}; }}
     QMenu::item:selected {{ background: {soft}; }}
     QMenu::item:disabled {{ color: {edge}; }}

@@ -24,6 +24,7 @@ class Training(QObject):
         self.run: Run | None = None
         # While a learning panel is on show, the other panels show its iterations.
         self.is_watched = False
+        self.stops_early = True
 
     @property
     def is_running(self) -> bool:
@@ -39,6 +40,7 @@ class Training(QObject):
     ) -> None:
         model = parameters.model
         assert model is not None
+        stops_early = self.stops_early
 
         def work() -> Iterator[Run]:
             for sequence in sequences:
@@ -51,7 +53,7 @@ class Training(QObject):
             )
             if not core.is_instant(model.n_states, len(data)):
                 load_kernels()
-            yield from learn(model, data, max_iterations, guess_seed, is_true)
+            yield from learn(model, data, max_iterations, guess_seed, is_true, stops_early)
 
         self.discard()
         self._parameters, self._sequences = parameters, sequences

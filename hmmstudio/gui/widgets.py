@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Generic, TypeVar
 
-import qtawesome
+from hmmstudio.gui import icons
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QLabel, QMenu, QSpinBox, QToolButton, QWidget
 
@@ -51,7 +51,10 @@ def refill_on_opening(menu: QMenu, fill: Callable[[QMenu], None]) -> QMenu:
 
 def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", tip: str = "") -> QToolButton:
     widget = button(text, role=role, tip=tip)
-    widget.setMenu(refill_on_opening(QMenu(widget), fill))
+    menu = refill_on_opening(QMenu(widget), fill)
+    # The menu takes the mouse, so the button would never hear it leave and would stay lit.
+    menu.aboutToHide.connect(lambda: widget.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
+    widget.setMenu(menu)
     widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return widget
 
@@ -91,7 +94,7 @@ class IconButton(QToolButton):
     def _draw(self) -> None:
         theme = self._state.theme
         colour = theme.on_accent if self.property("role") == "play" else theme.muted
-        self.setIcon(qtawesome.icon(f"mdi6.{self._icon}", color=colour))
+        self.setIcon(icons.icon(self._icon, colour))
 
 
 def number_box(low: int, high: int, value: int, name: str, digits: int) -> QSpinBox:

@@ -2,11 +2,9 @@
 
 import re
 
-from hmmstudio.teaching.numbers import SUPERSCRIPT
 from hmmstudio.teaching.steps import Step
-from hmmstudio.teaching.working import Piece, Run, Working
+from hmmstudio.teaching.working import Piece, Run, Working, number_runs
 
-_FROM_SUPERSCRIPT = {raised: plain for plain, raised in SUPERSCRIPT.items()}
 _TEXT_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "_%&$#{}"}
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
@@ -14,19 +12,21 @@ _TEXT_ESCAPES = str.maketrans(
 )
 _MATH_SIGNS = str.maketrans(
     {"α": r"\alpha", "δ": r"\delta", "ψ": r"\psi", "π": r"\pi", "λ": r"\lambda"}
-    | {"×": r"\times ", "−": "-", "∞": r"\infty", "∗": "*", "⋯": r"\cdots", "|": r"\mid"}
+    | {"×": r"\times ", "−": "-", "∞": r"\infty", "∗": "*", "≈": r"\approx ", "⋯": r"\cdots", "|": r"\mid"}
 )
 
 
 def latex_number(text: str) -> str:
-    """Formatted numbers and the signs between them."""
+    return "".join(map(_run, number_runs(text)))
+
+
+def _math(text: str) -> str:
     text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text)
-    text = re.sub(r"[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: f"^{{{power[0].translate(_FROM_SUPERSCRIPT)}}}", text)
     return re.sub(r"\b(max|ln)\b", r"\\\1", text).replace("   ", r" \quad ").translate(_MATH_SIGNS)
 
 
 def _run(run: Run) -> str:
-    text = rf"\text{{{run.text.translate(_TEXT_ESCAPES)}}}" if run.style == "name" else latex_number(run.text)
+    text = rf"\text{{{run.text.translate(_TEXT_ESCAPES)}}}" if run.style == "name" else _math(run.text)
     return {"none": text, "sub": f"_{{{text}}}", "super": f"^{{{text}}}"}[run.script]
 
 

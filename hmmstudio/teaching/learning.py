@@ -14,6 +14,7 @@ from hmmstudio.teaching.steps import Step
 from hmmstudio.teaching.story import Story
 from hmmstudio.teaching.timeline import Address, Phase, Timeline
 
+_TOLERANCE = 1e-6
 # A fit counts as the truth within this distance, and as no worse within this much log-likelihood.
 _CLOSE = 0.1
 _AS_LIKELY = 3.0
@@ -21,8 +22,8 @@ _AS_LIKELY = 3.0
 _START = r"\lambda^{(0)} = (A, B, \pi)"
 _UPDATE = (
     r"\pi_i = \gamma_1(i), \qquad"
-    r" a_{ij} = \frac{\sum_{t} \xi_t(i, j)}{\sum_{t} \gamma_t(i)}, \qquad"
-    r" b_j(k) = \frac{\sum_{t,\, o_t = v_k} \gamma_t(j)}{\sum_{t} \gamma_t(j)}"
+    r" a_{ij} = \dfrac{\sum_{t} \xi_t(i, j)}{\sum_{t} \gamma_t(i)}, \qquad"
+    r" b_j(k) = \dfrac{\sum_{t,\, o_t = v_k} \gamma_t(j)}{\sum_{t} \gamma_t(j)}"
 )
 
 
@@ -45,9 +46,7 @@ class Run:
         if last.stop_reason == "converged":
             outcome = Message("Converged at update {count}.", count=last.index)
         elif last.stop_reason:
-            outcome = Message(
-                "Stopped at the limit, update {count}, while still improving.", count=last.index
-            )
+            outcome = Message("Stopped at the limit, update {count}.", count=last.index)
         else:
             outcome = Message("Cancelled at update {count}.", count=last.index)
         if self.truth is None or self.true_log_likelihood is None or not last.stop_reason:
@@ -72,11 +71,12 @@ def learn(
     max_iterations: int,
     guess_seed: int | None = None,
     is_true: bool = False,
+    stops_early: bool = True,
 ) -> Iterator[Run]:
     """Yield the run as it grows, from `model` itself or from a seeded random guess of its shape."""
     start = model if guess_seed is None else core.random_guess(model, guess_seed)
     run = Run((), model, core.log_likelihood(model, data)) if is_true else Run(())
-    for iteration in core.baum_welch(start, data, max_iterations=max_iterations):
+    for iteration in core.baum_welch(start, data, max_iterations, _TOLERANCE if stops_early else None):
         run = replace(run, iterations=(*run.iterations, iteration))
         if guess_seed is not None and iteration.stop_reason:
             # A random guess numbers its states at random. Give each the name of the one it came to resemble.

@@ -7,7 +7,7 @@ from typing import Self
 
 from hmmstudio.teaching.refs import Ref
 
-SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Below this a probability reads better with a power of ten than with a run of zeros.
 SMALLEST_PLAIN_EXPONENT = -4
 # Digits past these are the noise of floats, and must not decide which way a half rounds.
@@ -56,7 +56,7 @@ class Formatter:
         mantissa = _rounded(math.exp(number.log - exponent * math.log(10)), digits)
         if mantissa == "10":
             mantissa, exponent = "1", exponent + 1
-        return f"{mantissa}×10{str(exponent).translate(SUPERSCRIPT)}"
+        return f"{mantissa}×10{str(exponent).translate(_SUPERSCRIPT)}"
 
     def parameter(self, value: float, digits: int | None = None) -> str:
         return self(Number.of(value), digits)
@@ -76,8 +76,9 @@ def _rounded(value: float, digits: int) -> str:
 
 
 def _short_of_one(value: float, digits: int) -> str:
-    text = _rounded(value, digits)
-    while text == "1" and digits < _TRUSTED_DIGITS and abs(value - 1) > 10.0**-_TRUSTED_DIGITS:
-        digits += 1
-        text = _rounded(value, digits)
-    return text
+    """A value that only rounds to 1 gets a few more digits, and past that is marked as approximate."""
+    for more in range(3):
+        text = _rounded(value, digits + more)
+        if text != "1" or abs(value - 1) <= 10.0**-_TRUSTED_DIGITS:
+            return text
+    return "≈1"

@@ -37,6 +37,8 @@ class SamplingStory(Story):
         t, results = address.t, self.results
         state = int(self.path[t])
         box, ball = results.model.states[state], results.symbol(t)
+        if address.state == PUT_BACK and t == results.length - 1:
+            return Step(Message("The sample is complete. An observer sees only its lower row."), _DRAW)
         if address.state == PUT_BACK:
             return Step(Message("Write down {symbol} and put the ball back.", symbol=ball), _DRAW)
         if address.state == DRAW:

@@ -18,7 +18,7 @@ _RECURSION = (
 )
 _TOTAL = r"P^* = \max_{i}\, \delta_T(i), \qquad i_T^* = \arg\,\max_{i}\, \delta_T(i)"
 _BACKTRACE = r"i_t^* = \psi_{t+1}(i_{t+1}^*)"
-_LONGEST_PATH_SPELLED_OUT = 12
+_LONGEST_PATH_SPELLED_OUT = 8
 
 
 class ViterbiStory(TrellisStory):
@@ -117,15 +117,16 @@ class ViterbiStory(TrellisStory):
 
     def _conclusion(self) -> Message:
         assert self.path is not None
-        path = " → ".join(self.results.model.states[state] for state in self.path[:_LONGEST_PATH_SPELLED_OUT])
-        if len(self.path) > _LONGEST_PATH_SPELLED_OUT:
-            path += " → …"
-        if self.results.viterbi.is_tie:
-            sentence = Message(
-                "The backtrace is complete, with a tie. One of the best paths is {path}.", path=path
-            )
+        if len(self.path) <= _LONGEST_PATH_SPELLED_OUT:
+            path = " → ".join(self.results.model.states[state] for state in self.path)
+            sentence = Message("The best path is {path}.", path=path)
         else:
-            sentence = Message("The backtrace is complete. The best path is {path}.", path=path)
+            changes = np.count_nonzero(np.diff(self.path))
+            sentence = Message(
+                "The backtrace is complete. Changes of state on the best path: {count:,}.", count=changes
+            )
+        if self.results.viterbi.is_tie:
+            sentence = Message("{sentence} Another path ties with it.", sentence=sentence)
         truth = self.results.true_path
         if truth is None:
             return sentence

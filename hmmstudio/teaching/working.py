@@ -1,6 +1,7 @@
 """A step written out as lines of mathematics: first in symbols, then in numbers."""
 
 import math
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
@@ -76,6 +77,14 @@ def notation(ref: Ref, symbols: Sequence[str]) -> tuple[Run, ...]:
             return *letter({"alpha": "α", "delta": "δ", "psi": "ψ"}[ref.quantity], t), Run(f"({i})")
 
 
+def number_runs(text: str) -> tuple[Run, ...]:
+    """A formatted number, with its power of ten as a real superscript."""
+    mantissa, times_ten, power = text.partition("×10")
+    if not times_ten:
+        return (Run(text),)
+    return Run(mantissa + times_ten), Run(unicodedata.normalize("NFKC", power), script="super")
+
+
 def _sign(text: str, term: int = 0, may_break_before: bool = False) -> Piece:
     return Piece((Run(text),), term=term, may_break_before=may_break_before)
 
@@ -85,7 +94,7 @@ def write_out(step: Step, symbols: Sequence[str], formatter: Formatter) -> Worki
         return Piece(notation(number.ref, symbols), number.ref) if number.ref else as_number(number)
 
     def as_number(number: Number) -> Piece:
-        return Piece((Run(formatter(number)),), number.ref)
+        return Piece(number_runs(formatter(number)), number.ref)
 
     last = len(step.terms) if step.factors else max(len(step.terms) - 1, 0)
 
@@ -166,5 +175,10 @@ def answer_line(answer: Number, formatter: Formatter, is_known: bool) -> tuple[P
     assert answer.ref is not None
     is_log = -math.inf < answer.log < _SMALLEST_ANSWER_LOG
     value = formatter.log(answer.log) if is_log else formatter(answer)
-    runs = (*[Run("ln ")] * is_log, *notation(answer.ref, ()), Run(f" = {value if is_known else '?'}"))
+    runs = (
+        *[Run("ln ")] * is_log,
+        *notation(answer.ref, ()),
+        Run(" = "),
+        *number_runs(value if is_known else "?"),
+    )
     return (Piece(runs, answer.ref),)

@@ -8,13 +8,10 @@ import pytest
 
 from hmmstudio import core
 
-FOLDER = os.environ.get("HMMSTUDIO_TEST_DATA")
 
-
-@pytest.mark.skipif(not FOLDER, reason="HMMSTUDIO_TEST_DATA is not set")
-def test_phage_lambda():
+def test_phage_lambda(real_data):
     """NCBI NC_001416.1."""
-    _header, *lines = Path(FOLDER, "lambda_virus.fa").read_text(encoding="ascii").splitlines()
+    _header, *lines = (real_data / "lambda_virus.fa").read_text(encoding="ascii").splitlines()
     emission = core.Categorical([[0.3, 0.2, 0.2, 0.3], [0.2, 0.3, 0.3, 0.2]], "ACGT")
     model = core.HMM([0.5, 0.5], [[0.999, 0.001], [0.001, 0.999]], emission)
     data = core.encode(model, ["".join(lines)])

@@ -1,5 +1,7 @@
 """The state graph as an editor."""
 
+from functools import reduce
+from hmmstudio.figures.curves import clamp
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -20,6 +22,7 @@ from hmmstudio.figures.graph_layout import (
     Skeleton,
     arranged,
     fitted,
+    is_thinned,
     skeleton_of,
 )
 from hmmstudio.figures.ink import Ink, Type
@@ -54,7 +57,7 @@ class GraphView(FigureView):
         self.setAccessibleName(_("State graph"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         state.history.changed.connect(self._on_edit)
-        state.replaced.connect(self.fit)
+        state.replaced.connect(partial(self.show_symbols, False))
 
     @property
     def _aspect(self) -> float:
@@ -82,6 +85,8 @@ class GraphView(FigureView):
         if self._rim is not None and self.gesture is None:
             ink.shape(box_around(self._rim, 13, 13), ink.theme.accent, ink.theme.card, ink.size.stroke)
         hint = self._hint or _("Double-click to add a state · drag from a rim to connect")
+        if not self._hint and is_thinned(ink.scene.document.parameters):
+            hint = _("Only the strongest transitions are drawn. The table has them all.")
         foot = complex(area.center().x(), area.bottom() - _HINT_HEIGHT / 2)
         ink.text(
             foot, hint, Type(ink.size.small_text), ink.theme.muted, width=area.width() - 2 * ink.size.gap
@@ -113,8 +118,17 @@ class GraphView(FigureView):
         parts = [box_around(centre, 2 * figure.radius, 2 * figure.radius) for centre in figure.states]
         parts += [box_around(edge.label, 30, 16) for edge in figure.edges]
         parts += [box_around(centre, 60, 80) for centre in figure.symbols]
-        if not self._is_zoomed and not all(map(room.contains, parts)):
+        whole = reduce(QRectF.united, parts, QRectF())
+        if self._is_zoomed or room.contains(whole):
+            return
+        if whole.width() > room.width() or whole.height() > room.height():
             self.fit()
+            return
+        # Where sliding is enough, slide, so that the graph keeps its size under the user's hand.
+        across = clamp(0, room.left() - whole.left(), room.right() - whole.right())
+        down = clamp(0, room.top() - whole.top(), room.bottom() - whole.bottom())
+        self._camera = self.camera._replace(offset=self.camera.offset + complex(across, down))
+        self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.fit()

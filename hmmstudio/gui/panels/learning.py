@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
 from hmmstudio.document import edit_sequences
 from hmmstudio.document.sequences import NamedSequence
 from hmmstudio.gui import commands
 from hmmstudio.gui.panels.panel import Panel
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import Segmented, button, label, number_box, row
+from hmmstudio.gui.widgets import Segmented, add_choice, button, label, menu_button, number_box, row
 from hmmstudio.i18n import Message, _
 
 if TYPE_CHECKING:
@@ -32,16 +32,16 @@ class LearningPanel(Panel):
         self._next_seed = 0
         self.plot: LearningPlot | None = None
         self.start_from = Segmented({False: _("This model"), True: _("A random guess")}, False)
-        self.scope = Segmented({False: _("This sequence"), True: _("All")}, False, lambda _all: self._show())
+        self.uses_all = False
         self.limit = number_box(1, 10_000, 100, _("Most updates"), 4)
         self.limit.returnPressed.connect(self.start)
         self.start_button = button(_("Learn"), self._start_or_cancel, "primary")
         self.tools = [
             label(_("From"), "muted"),
             self.start_from,
-            self.scope,
-            label(_("Updates"), "muted"),
+            label("  " + _("Updates"), "muted"),
             self.limit,
+            menu_button(_("Options"), self._fill_options),
             self.start_button,
         ]
 
@@ -84,8 +84,21 @@ class LearningPanel(Panel):
         layout.addStretch()
         return page
 
+    def _fill_options(self, menu: QMenu) -> None:
+        training = self.state.training
+
+        def use_all(uses_all: bool) -> None:
+            self.uses_all = uses_all
+            self._show()
+
+        add_choice(menu, _("Learn from the current sequence"), not self.uses_all, partial(use_all, False))
+        add_choice(menu, _("Learn from all sequences"), self.uses_all, partial(use_all, True))
+        menu.addSeparator()
+        toggle = partial(setattr, training, "stops_early", not training.stops_early)
+        add_choice(menu, _("Stop once it has converged"), training.stops_early, toggle)
+
     def _sequences(self) -> list[NamedSequence]:
-        sequences = self.state.document.sequences if self.scope.chosen else [self.state.sequence]
+        sequences = self.state.document.sequences if self.uses_all else [self.state.sequence]
         return [sequence for sequence in sequences if sequence]
 
     def _seed(self) -> int:
@@ -140,7 +153,6 @@ class LearningPanel(Panel):
     def _show(self) -> None:
         state, run = self.state, self.state.training.run
         is_running = state.training.is_running
-        self.scope.setVisible(len(state.document.sequences) > 1)
         self.start_button.setText(_("Cancel") if is_running else _("Learn"))
         self.start_button.setEnabled(is_running or (state.results is not None and bool(self._sequences())))
         self.learn_back_button.setEnabled(state.results is not None)

@@ -42,6 +42,7 @@ class ParameterTable(QTableView):
         self.grid = GridModel(state, self)
         self._delegate = CellDelegate(self)
         self._wheel = ValueWheel(state, self)
+        self._widened: tuple[int, ...] = ()
         self.setModel(self.grid)
         self.setItemDelegate(self._delegate)
         self.setHorizontalHeader(Header(self, Qt.Orientation.Horizontal))
@@ -98,8 +99,9 @@ class ParameterTable(QTableView):
         if width * parameters.grid_width > room + GUTTER:
             width = 56  # it scrolls anyway, so the numbers may as well have room
         self.horizontalHeader().setDefaultSectionSize(width)
-        for column in (1, 1 + len(parameters.states)):
-            self.setColumnWidth(column, width + GUTTER)
+        for column in {*self._widened, 1, 1 + len(parameters.states)}:
+            self.setColumnWidth(column, width + GUTTER * has_gutter(parameters, column))
+        self._widened = (1, 1 + len(parameters.states))
         height = (self.height() - HEADER_HEIGHT - self.app_state.theme.size.gap) / max(
             len(parameters.states), 1
         )

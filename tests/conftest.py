@@ -1,0 +1,15 @@
+import os
+from pathlib import Path
+
+import pytest
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+@pytest.fixture
+def real_data():
+    """The folder of real files, which are not ours to ship."""
+    folder = os.environ.get("HMMSTUDIO_TEST_DATA")
+    if not folder:
+        pytest.skip("HMMSTUDIO_TEST_DATA is not set")
+    return Path(folder)
