@@ -94,6 +94,7 @@ class ValueWheel(QObject):
         self._notches = 0.0
         self._rest = QTimer(self, singleShot=True, interval=_WHEEL_REST_MILLISECONDS)
         self._rest.timeout.connect(self.end)
+        state.history.stack.indexChanged.connect(self._forget)
 
     @property
     def ref(self) -> Ref | None:
@@ -110,4 +111,7 @@ class ValueWheel(QObject):
     def end(self) -> None:
         if self._drag is not None and self._drag.is_current:
             self._drag.end()
+        self._forget()
+
+    def _forget(self) -> None:
         self._drag = None

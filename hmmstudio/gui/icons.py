@@ -12,7 +12,7 @@ _PATHS = {
     "close": "M6 6l12 12M18 6L6 18",
     "arrow-expand": "M14 5h5M19 5v5M19 5l-5.5 5.5M10 19H5M5 19v-5M5 19l5.5-5.5",
     "arrow-collapse": "M14 5v5M14 10h5M14 10l6-6M10 19v-5M10 14H5M10 14l-6 6",
-    "more": "M5 12h.1M12 12h.1M19 12h.1M5 11.3v1.4M12 11.3v1.4M19 11.3v1.4",
+    "more": "M5 11.3v1.4M12 11.3v1.4M19 11.3v1.4",
 }
 _STROKE = 'stroke-width="2" stroke-linejoin="round" stroke-linecap="round"'
 # Enough pixels for the largest button on a screen at 300%.

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Generic, TypeVar
 
-from hmmstudio.gui import icons
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QLabel, QMenu, QSpinBox, QToolButton, QWidget
 
+from hmmstudio.gui import icons
 from hmmstudio.gui.state import AppState
 
 Key = TypeVar("Key")

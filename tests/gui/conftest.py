@@ -37,7 +37,9 @@ def new_user(application, tmp_path, monkeypatch):
     monkeypatch.setattr(autosave, "_folder", lambda: tmp_path / "autosave")
     faults, users = [], []
     monkeypatch.setattr(sys, "excepthook", lambda _kind, error, _trace: faults.append(error))
-    qInstallMessageHandler(lambda _kind, _where, text: text.startswith(PLATFORM_CHATTER) or faults.append(text))
+    qInstallMessageHandler(
+        lambda _kind, _where, text: text.startswith(PLATFORM_CHATTER) or faults.append(text)
+    )
 
     def open_window(example="three-boxes"):
         users.append(User(example))

@@ -50,7 +50,9 @@ def test_work_is_not_lost_without_a_question(user, saved):
     assert user.state.document.states == ("Healthy", "Fever")
 
 
-@pytest.mark.parametrize(("answer", "start"), [("Save as typed", [0.9, 0.4, 0.4]), ("Revert and save", [0.2, 0.4, 0.4])])
+@pytest.mark.parametrize(
+    ("answer", "start"), [("Save as typed", [0.9, 0.4, 0.4]), ("Revert and save", [0.2, 0.4, 0.4])]
+)
 def test_saving_with_a_draft_asks(user, saved, answer, start):
     user.click_cell(parameter("start", 0, 0))
     user.type("0.9\n")
@@ -145,8 +147,8 @@ def test_the_work_of_two_killed_windows_is_offered_back(new_user, tmp_path):
 
 def test_the_gallery_and_the_new_model_dialog(user):
     user.press("Examples")
-    user.press("The doctor", QApplication.activeModalWidget())
-    assert user.answer == "P(O | λ) = 0.03628"
+    user.press("Exercise 10.1", QApplication.activeModalWidget())
+    assert user.answer == "P(O | λ) = 0.0600908"
     user.press("New model")
     dialog = QApplication.activeModalWidget()
     dialog.states.setValue(4)

@@ -163,7 +163,10 @@ def test_labels_stay_apart(user, shape, edges):
     user.keys("Ctrl+1")
     figure = user.graph.figure
     style = Type(figure.text_size, True)
-    boxes = [box_around(e.label, text_width(value_text(user.state.scene, e.ref), style), style.size) for e in figure.edges]
+    boxes = [
+        box_around(e.label, text_width(value_text(user.state.scene, e.ref), style), style.size)
+        for e in figure.edges
+    ]
     assert len(boxes) == edges
     assert all(e.has_room for e in figure.edges)
     assert not any(a.intersects(b) for a, b in combinations(boxes, 2))

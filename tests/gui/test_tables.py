@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from hmmstudio.document.numbers import written
 from hmmstudio.teaching.refs import parameter
 
-A = r"\begin{bmatrix}0 & 1 & 0 & 0 \\ {0.4} & 0 & 0.6 & 0 \\ 0 & 0.4 & 0 & 0.6 \\ 0 & 0 & \frac12 & \frac12\end{bmatrix}"
+A = r"\begin{bmatrix}0&1&0&0 \\ {0.4} & 0 & 0.6 & 0 \\ 0 & 0.4 & 0 & 0.6 \\ 0 & 0 & \frac12 & \frac12\end{bmatrix}"
 B = "\t红\t白\r\n盒子1\t0.5\t0.5\r\n盒子2\t0.3\t0.7\r\n盒子3\t0.6\t0.4\r\n盒子4\t0.8\t0.2\r\n"
 PI = "（０.２５，０.２５，０.２５，０.２５）"
 
@@ -38,13 +38,16 @@ def test_a_typed_row_is_a_draft_until_it_sums_to_one(user):
 
 
 @pytest.mark.parametrize(
-    ("repair", "row"), [("Rescale", [0.5, 0.2, 0.3]), ("Fill the rest", [0.6, 0.16, 0.24]), ("Revert", [0.5, 0.2, 0.3])]
+    ("repair", "row"),
+    [("Rescale", [0.5, 0.2, 0.3]), ("Fill the rest", [0.6, 0.16, 0.24]), ("Revert", [0.5, 0.2, 0.3])],
 )
 def test_the_repairs_of_a_draft(user, repair, row):
     user.click_cell(parameter("transition", 0, 0))
     user.type("0.6\n")
     user.press(repair, user.window.area.docks["parameters"])
-    assert user.cells("transition")[0] == pytest.approx([6 / 11, 2 / 11, 3 / 11] if repair == "Rescale" else row)
+    assert user.cells("transition")[0] == pytest.approx(
+        [6 / 11, 2 / 11, 3 / 11] if repair == "Rescale" else row
+    )
 
 
 def test_a_rounded_row_is_read_as_thirds_on_leaving_it(user):

@@ -99,7 +99,9 @@ class User:
         self.settle()
 
     def click(self, widget, point=None, button=LEFT, modifiers=PLAIN):
-        handle, at = self._at(widget, from_qpoint(QPointF(widget.rect().center())) if point is None else point)
+        handle, at = self._at(
+            widget, from_qpoint(QPointF(widget.rect().center())) if point is None else point
+        )
         QTest.mouseClick(handle, button, modifiers, at)
         self.settle()
 
@@ -122,7 +124,13 @@ class User:
 
     def scroll(self, widget, point, notches):
         at = QPointF(point.real, point.imag)
-        arguments = (QPoint(), QPoint(0, 120 * notches), Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase)
+        arguments = (
+            QPoint(),
+            QPoint(0, 120 * notches),
+            Qt.MouseButton.NoButton,
+            PLAIN,
+            Qt.ScrollPhase.NoScrollPhase,
+        )
         QApplication.sendEvent(widget, QWheelEvent(at, widget.mapToGlobal(at), *arguments, False))
         self.settle()
 
@@ -160,7 +168,9 @@ class User:
 
     def click_cell(self, ref):
         self.table.scrollTo(self.table.index_of(ref))
-        self.click(self.table.viewport(), from_qpoint(self.table.cell_area(self.table.index_of(ref)).center()))
+        self.click(
+            self.table.viewport(), from_qpoint(self.table.cell_area(self.table.index_of(ref)).center())
+        )
 
     # The keyboard.
 
@@ -180,7 +190,9 @@ class User:
             elif character.isascii():
                 QTest.keyClick(QGuiApplication.focusWindow(), character)
             else:
-                QApplication.sendEvent(QApplication.focusWidget(), QKeyEvent(QKeyEvent.Type.KeyPress, 0, PLAIN, character))
+                QApplication.sendEvent(
+                    QApplication.focusWidget(), QKeyEvent(QKeyEvent.Type.KeyPress, 0, PLAIN, character)
+                )
         self.settle()
 
     def paste(self, text):

@@ -1,10 +1,8 @@
 """The state graph as an editor."""
 
-from functools import reduce
-from hmmstudio.figures.curves import clamp
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import partial, reduce
 
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QWheelEvent
@@ -13,7 +11,7 @@ from PySide6.QtWidgets import QMenu
 from hmmstudio.document import edit_structure, edit_values
 from hmmstudio.document.document import Document
 from hmmstudio.document.edit_structure import Kind
-from hmmstudio.figures.curves import box_around, from_qpoint, qpoint
+from hmmstudio.figures.curves import box_around, clamp, from_qpoint, qpoint
 from hmmstudio.figures.graph import graph_layout, paint_graph
 from hmmstudio.figures.graph_layout import (
     Arrangement,
@@ -194,6 +192,7 @@ class GraphView(FigureView):
 
     def hover(self, point: complex) -> None:
         super().hover(point)
+        self._wheel.end()
         hint, rim = "", None
         if self.state.scene.pointed is not None:
             hint = _("Drag or scroll to change · double-click to type")
