@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int32]
+Positions = NDArray[np.intp]  # As numpy's searches return them
 Mask = NDArray[np.bool_]
 
 # Types of kernel arguments, all C-contiguous: (element, dimensions, read-only). A kernel's one compiled
@@ -18,6 +19,7 @@ Offsets = Annotated[NDArray[np.int64], "int64", 1, True]
 VectorOut = Annotated[Floats, "float64", 1, False]
 MatrixOut = Annotated[Floats, "float64", 2, False]
 CodesOut = Annotated[Indices, "int32", 1, False]
+MaskOut = Annotated[Mask, "boolean", 2, False]
 
 Array = TypeVar("Array", bound=NDArray[Any])
 
@@ -31,6 +33,11 @@ def log(probabilities: Floats) -> Floats:
     """The natural logarithm, with -inf for 0 and no warning."""
     with np.errstate(divide="ignore"):
         return np.log(probabilities)
+
+
+def log_ratio(log_part: Floats, log_whole: Floats) -> Floats:
+    """A part's share of its whole, in logarithms. A share of nothing is 0, not NaN."""
+    return log_part - np.where(log_whole == -np.inf, np.inf, log_whole)
 
 
 def transposed(matrix: Floats) -> Floats:

@@ -1,13 +1,14 @@
 """Checks that turn a caller's numbers and names into the parts of a valid model."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
+from typing import TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hmmstudio.core.arrays import Floats, read_only
+from hmmstudio.core.arrays import Floats, Indices, read_only
 from hmmstudio.core.errors import HMMError
 from hmmstudio.i18n import Message
 
@@ -102,6 +103,41 @@ def as_whole_number(value: object, least: int, argument: str) -> int:
             )
         )
     return int(value)
+
+
+def as_index(value: object, count: int, place: Message) -> int:
+    if not _is_index(value, count):
+        raise HMMError(
+            Message(
+                "{place} must be a whole number, 0 or more and below {count}, not {value}.",
+                place=place,
+                count=count,
+                value=repr(value.item() if isinstance(value, np.generic) else value),
+            )
+        )
+    return int(value)
+
+
+def _is_index(value: object, count: int) -> TypeGuard[Integral]:
+    return isinstance(value, Integral) and not isinstance(value, bool) and 0 <= int(value) < count
+
+
+def as_path(path: object, n_states: int) -> Indices:
+    """A non-empty list of state indices."""
+    is_list = path.ndim == 1 if isinstance(path, np.ndarray) else not isinstance(path, str | bytes)
+    if not isinstance(path, np.ndarray | Sequence) or not is_list or not len(path):
+        raise HMMError(Message("A path must be a list of state indices, one for each step."))
+    # Checking in bulk spares a long, valid path the search for the place of its fault.
+    whole = path.dtype.kind in "iu" if isinstance(path, np.ndarray) else set(map(type, path)) == {int}
+    states = np.asarray(path) if whole else None
+    if states is not None and states.min() >= 0 and states.max() < n_states:
+        return states.astype(np.int32)
+    for step, state in enumerate(path):
+        if not _is_index(state, n_states):
+            as_index(
+                state, n_states, Message("The state at position {position} of the path", position=step + 1)
+            )
+    return np.array(path, np.int32)
 
 
 def random_generator(seed: int | None) -> "np.random.Generator":

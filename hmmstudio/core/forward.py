@@ -1,11 +1,12 @@
 """The forward algorithm: αₜ(j) = P(o₁ … oₜ, qₜ = j)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from hmmstudio.core.arrays import Floats
 from hmmstudio.core.encoding import Data
+from hmmstudio.core.lazy import lazy
 from hmmstudio.core.log_space import sweep_forward
 from hmmstudio.core.model import HMM
 from hmmstudio.core.problem import Problem, first_impossible
@@ -13,18 +14,28 @@ from hmmstudio.core.problem import Problem, first_impossible
 
 @dataclass(frozen=True, eq=False)
 class Forward:
-    log_alpha: Floats  # T×N
-    filtered: Floats  # T×N: P(qₜ = j | o₁ … oₜ), or 0 once the sequence is impossible
+    log_filtered: Floats  # T×N: P(qₜ = j | o₁ … oₜ), or 0 once the sequence is impossible
+    log_scales: Floats  # T: P(oₜ | o₁ … oₜ₋₁)
     log_likelihood: float
     impossible_at: int | None  # The first row in which every path has died
+    _log_so_far: Floats = field(repr=False)  # T: P(o₁ … oₜ)
+
+    @lazy
+    def log_alpha(self) -> Floats:
+        return self.log_filtered + self._log_so_far[:, None]
+
+    @lazy
+    def filtered(self) -> Floats:
+        return np.exp(self.log_filtered)
 
 
 def forward(model: HMM, data: Data) -> Forward:
     """Every α, however small. An impossible sequence gives -inf, not an error."""
     sweep = sweep_forward(Problem.of(model, data))
     return Forward(
-        log_alpha=sweep.shares + (sweep.passed + sweep.totals)[:, None],
-        filtered=np.exp(sweep.shares),
+        log_filtered=sweep.shares,
+        log_scales=sweep.totals,
         log_likelihood=float(sweep.totals.sum()),
         impossible_at=first_impossible(sweep.totals),
+        _log_so_far=sweep.passed + sweep.totals,
     )

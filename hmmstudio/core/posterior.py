@@ -21,8 +21,8 @@ def posterior(model: HMM, data: Data) -> Floats:
     gamma = scaled.posterior(problem)
     if gamma is not None:
         return gamma
-    before, after = sweep_forward(problem), sweep_backward(problem)
-    return np.exp(_log_weights(before, after) + after.messages)
+    log_gamma, _ = combine_sweeps(sweep_forward(problem), sweep_backward(problem))
+    return np.exp(log_gamma)
 
 
 def expected_counts(problem: Problem) -> Counts:
@@ -30,19 +30,21 @@ def expected_counts(problem: Problem) -> Counts:
     return scaled.expected_counts(problem) or _counts_in_log_space(problem)
 
 
-def _log_weights(before: Sweep, after: Sweep) -> Floats:
-    """αₜ(i) / Σα β, the factor that γ and ξ share."""
-    log_overlap: Floats = np.logaddexp.reduce(before.shares + after.messages, axis=1, keepdims=True)
-    return before.shares - log_overlap
+def combine_sweeps(before: Sweep, after: Sweep) -> tuple[Floats, Floats]:
+    """The logarithms of γ and of its divisor Σα β, a column, with α and β scaled as the sweeps hold them."""
+    log_products = before.shares + after.messages
+    log_overlap: Floats = np.logaddexp.reduce(log_products, axis=1, keepdims=True)
+    return log_products - log_overlap, log_overlap
 
 
 def _counts_in_log_space(problem: Problem) -> Counts:
     before, after = sweep_forward(problem), sweep_backward(problem)
-    log_weights = _log_weights(before, after)
-    gamma = np.exp(log_weights + after.messages)
+    log_gamma, log_overlap = combine_sweeps(before, after)
+    gamma = np.exp(log_gamma)
     emission = np.zeros(problem.likelihoods.shape)
     np.add.at(emission, problem.codes, gamma)
 
+    log_weights = before.shares - log_overlap
     log_weights[problem.offsets[1:] - 1] = -np.inf  # No transition leads from one sequence to the next.
     transition = [
         np.exp(log_weights[:-1, i, None] + log_row + after.shares[1:]).sum(axis=0)

@@ -6,7 +6,7 @@ import numpy as np
 
 from hmmstudio.core.arrays import Floats, Indices, Offsets
 from hmmstudio.core.encoding import Data, as_encoded, describe_step, locate
-from hmmstudio.core.errors import ImpossibleSequence
+from hmmstudio.core.errors import HMMError, ImpossibleSequence
 from hmmstudio.core.model import HMM
 from hmmstudio.i18n import Message
 
@@ -25,6 +25,15 @@ class Problem(NamedTuple):
         encoded = as_encoded(model, data)
         return cls(model.start, model.transition, model.emission.likelihoods, encoded.codes, encoded.offsets)
 
+    @classmethod
+    def of_one(cls, model: HMM, sequence: Data) -> "Problem":
+        problem = cls.of(model, sequence)
+        if (count := len(problem.offsets) - 1) > 1:
+            raise HMMError(
+                Message("This works on one sequence at a time, but the data holds {count}.", count=count)
+            )
+        return problem
+
     @property
     def size(self) -> tuple[int, int]:
         """The number of states and the number of steps."""
@@ -38,6 +47,11 @@ class Problem(NamedTuple):
             place=describe_step(self.offsets, step),
         )
         return ImpossibleSequence(message, position + 1, sequence + 1)
+
+    def require_possible(self, log_steps: Floats) -> None:
+        """Raises `ImpossibleSequence` at the first step whose logarithm is -inf."""
+        if (step := first_impossible(log_steps)) is not None:
+            raise self.impossible(step)
 
 
 def first_impossible(log_steps: Floats) -> int | None:

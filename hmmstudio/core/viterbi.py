@@ -6,7 +6,6 @@ and so do their rounding errors, which lets one fixed tolerance tell a tie from 
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -17,20 +16,22 @@ from hmmstudio.core.arrays import (
     Floats,
     Indices,
     Mask,
+    MaskOut,
     Matrix,
     MatrixOut,
     Offsets,
     Vector,
     VectorOut,
     log,
+    log_ratio,
     transposed,
 )
 from hmmstudio.core.encoding import Data
-from hmmstudio.core.errors import HMMError
 from hmmstudio.core.kernels import Kernel, helper
-from hmmstudio.core.model import HMM, names_at
+from hmmstudio.core.lazy import lazy
+from hmmstudio.core.model import HMM
+from hmmstudio.core.paths import NamedPath, PerStepPath
 from hmmstudio.core.problem import Problem, first_impossible
-from hmmstudio.i18n import Message
 
 _TIE_TOLERANCE = 1e-12
 _MANY_STATES = 24  # From here on, vector instructions pay for their overhead.
@@ -39,19 +40,13 @@ Score = TypeVar("Score", float, Floats)
 
 
 @dataclass(frozen=True, eq=False)
-class BestPath:
-    path: Indices
+class BestPath(NamedPath):
     log_probability: float
-    _model: HMM = field(repr=False)
-
-    @cached_property
-    def states(self) -> list[str]:
-        return names_at(self._model.states, self.path)
 
 
 @dataclass(frozen=True, eq=False)
 class ViterbiTrellis:
-    log_delta: Floats  # T×N
+    log_scales: Floats  # T: the factor by which the largest δ shrinks at each step
     psi: Indices  # T×N; 0 in the first row and where δ is 0
     path: Indices | None  # None if the sequence is impossible
     log_probability: float
@@ -59,31 +54,59 @@ class ViterbiTrellis:
     is_tie: bool  # Whether another path is exactly as good
     _scores: Floats = field(repr=False)
     _log_transition: Floats = field(repr=False)
+    _model: HMM = field(repr=False)
+
+    @lazy
+    def log_delta(self) -> Floats:
+        """T×N."""
+        log_delta = self._scores.copy()
+        log_delta[1:] += np.cumsum(self.log_scales[:-1])[:, None]
+        return log_delta
+
+    @lazy
+    def log_scaled_delta(self) -> Floats:
+        """T×N: each δ as a share of the largest of its step."""
+        return log_ratio(self._scores, self.log_scales[:, None])
 
     def best_predecessors(self, t: int, j: int) -> tuple[int, ...]:
         """All the states that tie as the best way into state j at step t, lowest first."""
-        if t == 0 or self.log_delta[t, j] == -math.inf:
+        if t == 0 or self._scores[t, j] == -math.inf:
             return ()
         return _best_states(self._scores[t - 1] + self._log_transition[:, j])
+
+    def on_best_paths(self) -> Mask:
+        """T×N: the cells that lie on the best path or on one that ties with it."""
+        length, n = self._scores.shape
+        marked = np.zeros((length, n), np.bool_)
+        marked[-1, list(self.best_final_states)] = True
+        _mark_best_ways.sized(n, length)(self._log_transition, self._scores, marked)
+        return marked
+
+    def greedy(self) -> PerStepPath:
+        """The state with the largest δ at each step. Where every δ is 0, none is best and the path holds 0."""
+        return PerStepPath.through_lowest(self._model, best_in_rows(self._scores))
 
 
 def viterbi(model: HMM, data: Data) -> BestPath:
     """The most probable path. Ties go to the lowest state. Raises `ImpossibleSequence`."""
     problem = Problem.of(model, data)
-    solution = _solve(problem)
-    if solution.impossible_at is not None:
-        raise problem.impossible(solution.impossible_at)
-    return BestPath(solution.path, float(solution.best_scores.sum()), model)
+    solution = solve(problem)
+    problem.require_possible(solution.best_scores)
+    return BestPath(solution.path, model, float(solution.best_scores.sum()))
+
+
+def greedy_path(model: HMM, sequence: Data) -> PerStepPath:
+    """The state with the largest δ at each step. Raises `ImpossibleSequence`."""
+    problem = Problem.of_one(model, sequence)
+    solution = solve(problem)
+    problem.require_possible(solution.best_scores)
+    return PerStepPath.through_lowest(model, best_in_rows(solution.scores))
 
 
 def viterbi_trellis(model: HMM, sequence: Data) -> ViterbiTrellis:
     """Every δ and ψ of one sequence, for display. An impossible sequence gives -inf, not an error."""
-    problem = Problem.of(model, sequence)
-    if len(problem.offsets) > 2:
-        raise HMMError(Message("A trellis shows one sequence at a time."))
-    scores, best_scores, path, impossible_at = _solve(problem)
-    log_delta = scores.copy()
-    log_delta[1:] += np.cumsum(best_scores[:-1])[:, None]
+    problem = Problem.of_one(model, sequence)
+    scores, best_scores, path = solve(problem)
 
     log_transition = log(problem.transition)
     previous = transposed(scores[:-1])  # numpy reduces over a short axis far faster when it comes first.
@@ -94,10 +117,10 @@ def viterbi_trellis(model: HMM, sequence: Data) -> ViterbiTrellis:
 
     best_final_states = _best_states(scores[-1])
     ways_along_path = _are_best(previous + log_transition.take(path[1:], axis=1))
-    possible = impossible_at is None
+    possible = first_impossible(best_scores) is None
     is_tie = possible and len(best_final_states) + np.count_nonzero(ways_along_path) > len(path)
     return ViterbiTrellis(
-        log_delta,
+        best_scores,
         psi,
         path if possible else None,
         float(best_scores.sum()),
@@ -105,33 +128,38 @@ def viterbi_trellis(model: HMM, sequence: Data) -> ViterbiTrellis:
         bool(is_tie),
         scores,
         log_transition,
+        model,
     )
 
 
 @helper
-def _ties_with(score: Score, best: Score) -> "bool | Mask":
+def ties_with(score: Score, best: Score | float) -> "bool | Mask":
     """The one tie rule. Scores are at most 0, rounding grows with their size, and -inf ties with nothing."""
     return score > best * (1 + _TIE_TOLERANCE) - _TIE_TOLERANCE
 
 
 def _are_best(candidates: Floats) -> Mask:
-    return np.asarray(_ties_with(candidates, candidates.max(axis=0)))
+    return np.asarray(ties_with(candidates, candidates.max(axis=0)))
+
+
+def best_in_rows(log_table: Floats) -> Mask:
+    """The entries that tie for the maximum of their row."""
+    return _are_best(transposed(log_table)).T
 
 
 def _best_states(candidates: Floats) -> tuple[int, ...]:
     return tuple(np.flatnonzero(_are_best(candidates)).tolist())
 
 
-class _Solution(NamedTuple):
+class Solution(NamedTuple):
     scores: Floats
     best_scores: Floats  # Of each step; they add up to the log-probability of the path.
     path: Indices
-    impossible_at: int | None
 
 
-def _solve(problem: Problem) -> _Solution:
+def solve(problem: Problem) -> Solution:
     n, length = problem.size
-    scores, best_scores, path = np.empty((length, n)), np.empty(length), np.empty(length, np.int32)
+    scores, best_scores = np.empty((length, n)), np.empty(length)
     log_transition = log(problem.transition)
     log_into = transposed(log_transition)  # A row holds the ways into one state, side by side in memory.
     _recurse.sized(n, length)(
@@ -144,8 +172,15 @@ def _solve(problem: Problem) -> _Solution:
         scores,
         best_scores,
     )
-    _backtrace.sized(n, length)(log_transition, scores, problem.offsets, path)
-    return _Solution(scores, best_scores, path, first_impossible(best_scores))
+    return Solution(scores, best_scores, backtrace(log_transition, scores, problem.offsets))
+
+
+def backtrace(log_transition: Floats, scores: Floats, offsets: Offsets) -> Indices:
+    """The path back from the best score in the last row of each sequence."""
+    length, n = scores.shape
+    path = np.empty(length, np.int32)
+    _backtrace.sized(n, length)(log_transition, scores, offsets, path)
+    return path
 
 
 @helper
@@ -219,5 +254,20 @@ def _backtrace(log_transition: Matrix, scores: Matrix, offsets: Offsets, path: C
             for i in range(len(log_transition) - 1, -1, -1):
                 score = scores[t, i] + (log_transition[i, following] if t < last else 0.0)
                 best = _larger(best, score)
-                state = i if _ties_with(score, best) else state
+                state = i if ties_with(score, best) else state
             path[t] = state
+
+
+@Kernel
+def _mark_best_ways(log_transition: Matrix, scores: Matrix, marked: MaskOut) -> None:
+    """Spreads the marks of the last row backwards, along every way in that ties for the best."""
+    n = len(log_transition)
+    for t in range(len(scores) - 2, -1, -1):
+        for j in range(n):
+            if marked[t + 1, j]:
+                best = -math.inf
+                for i in range(n):
+                    best = _larger(best, scores[t, i] + log_transition[i, j])
+                for i in range(n):
+                    if ties_with(scores[t, i] + log_transition[i, j], best):
+                        marked[t, i] = True

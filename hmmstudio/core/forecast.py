@@ -1,0 +1,35 @@
+"""Prediction: the forward algorithm, carried on through steps at which nothing is observed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hmmstudio.core.arrays import Floats, log
+from hmmstudio.core.checks import as_whole_number
+from hmmstudio.core.encoding import MISSING, Data
+from hmmstudio.core.log_space import sweep_forward
+from hmmstudio.core.model import HMM
+from hmmstudio.core.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """Row 0 is the first step after the sequence."""
+
+    log_states: Floats  # steps×N
+    log_observations: Floats  # steps×M
+
+
+def forecast(model: HMM, sequence: Data, steps: int) -> Forecast:
+    """The distributions of the next states and observations. Raises `ImpossibleSequence`."""
+    steps = as_whole_number(steps, 0, "steps")
+    problem = Problem.of_one(model, sequence)
+    codes = np.pad(problem.codes, (0, steps), constant_values=MISSING)
+    sweep = sweep_forward(problem._replace(codes=codes, offsets=np.array([0, len(codes)], np.int64)))
+    problem.require_possible(sweep.totals)
+
+    log_states = sweep.shares[len(problem.codes) :].copy()  # A view would keep the whole table alive.
+    log_observations = np.full((steps, len(model.emission.symbols)), -np.inf)
+    for j, log_row in enumerate(log(model.emission.probabilities)):
+        np.logaddexp(log_observations, log_states[:, j, None] + log_row, out=log_observations)
+    return Forecast(log_states, log_observations)

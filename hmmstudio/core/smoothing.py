@@ -1,0 +1,50 @@
+"""γ, ξ and the scaled β of one sequence, for display: in logarithms, so that the smallest are right too."""
+
+from dataclasses import dataclass, field
+
+from hmmstudio.core.arrays import Floats, log, log_ratio
+from hmmstudio.core.checks import as_index
+from hmmstudio.core.encoding import Data
+from hmmstudio.core.log_space import sweep_backward, sweep_forward
+from hmmstudio.core.model import HMM
+from hmmstudio.core.paths import PerStepPath
+from hmmstudio.core.posterior import combine_sweeps
+from hmmstudio.core.problem import Problem
+from hmmstudio.core.viterbi import best_in_rows
+from hmmstudio.i18n import Message
+
+
+@dataclass(frozen=True, eq=False)
+class Smoothed:
+    log_gamma: Floats  # T×N
+    log_scaled_beta: Floats  # T×N: βₜ(i) / P(oₜ₊₁ … | o₁ … oₜ), so that γ = filtered × scaled β
+    _log_scales: Floats = field(repr=False)
+    _problem: Problem = field(repr=False)
+    _model: HMM = field(repr=False)
+
+    def log_xi(self, t: int) -> Floats:
+        """N×N: P(qₜ = i, qₜ₊₁ = j | O), which is γₜ(i) shared out among the ways on from state i."""
+        t = as_index(t, len(self.log_gamma) - 1, Message("The step of ξ"))
+        _, transition, likelihoods, codes, _ = self._problem
+        arriving = log(likelihoods[codes[t + 1]]) + self.log_scaled_beta[t + 1] - self._log_scales[t + 1]
+        ways_on = log_ratio(log(transition) + arriving, self.log_scaled_beta[t, :, None])
+        return self.log_gamma[t, :, None] + ways_on
+
+    def best_per_step(self) -> PerStepPath:
+        """The state with the largest γ at each step."""
+        return PerStepPath.through_lowest(self._model, best_in_rows(self.log_gamma))
+
+
+def smooth(model: HMM, sequence: Data) -> Smoothed:
+    """Raises `ImpossibleSequence`."""
+    problem = Problem.of_one(model, sequence)
+    before = sweep_forward(problem)
+    problem.require_possible(before.totals)
+    after = sweep_backward(problem)
+    log_gamma, log_overlap = combine_sweeps(before, after)
+    return Smoothed(log_gamma, after.messages - log_overlap, before.totals, problem, model)
+
+
+def posterior_path(model: HMM, sequence: Data) -> PerStepPath:
+    """The state with the largest γ at each step. Raises `ImpossibleSequence`."""
+    return smooth(model, sequence).best_per_step()
