@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -61,3 +62,24 @@ def extreme(generator, n_states, n_symbols):
 def with_gaps(generator, n_symbols, length):
     """Random symbols, about one in seven of them missing."""
     return [None if generator.random() < 0.15 else int(generator.integers(n_symbols)) for _ in range(length)]
+
+
+@cache
+def small_problem(make, seed):
+    generator = np.random.default_rng(seed)
+    n_states, n_symbols = generator.integers(1, 4, endpoint=True), generator.integers(1, 3, endpoint=True)
+    longest = (5 if make is tenths else 4) - (n_states == 4)
+    sequences = [with_gaps(generator, n_symbols, generator.integers(1, longest + 1)) for _ in range(2)]
+    return make(generator, n_states, n_symbols), sequences
+
+
+def enumerated(make, count):
+    """Small problems of one sequence, each with its model and P(O, Q) for every path."""
+    return [_enumerated(make, seed) for seed in range(count)]
+
+
+@cache
+def _enumerated(make, seed):
+    exact, sequences = small_problem(make, seed)
+    sequence = max(sequences, key=len)
+    return exact, exact.model(), sequence, exact.joint(sequence)

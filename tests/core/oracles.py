@@ -1,14 +1,41 @@
 """Independent ways to the right answer: exact fractions over every path, and hmmlearn."""
 
+import math
 from fractions import Fraction
 from itertools import pairwise, product
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
 from hmmlearn.hmm import CategoricalHMM
+from numpy.testing import assert_allclose
 
 from hmmstudio import core
+
+
+def logs(fractions):
+    """Right even where the fraction is too small for a float."""
+
+    def log(p):
+        return math.log(p.numerator) - math.log(p.denominator) if p else -math.inf
+
+    return np.vectorize(log)(np.array(fractions, dtype=object))
+
+
+def assert_logs_close(actual, fractions):
+    assert_allclose(actual, logs(fractions), rtol=1e-12, atol=1e-10)
+
+
+def best_of(values):
+    return tuple(i for i, value in enumerate(values) if value == max(values) > 0)
+
+
+def shares(parts, whole):
+    return [Fraction(part and part / whole) for part in parts]
+
+
+def in_rank_order(pairs):
+    """The possible ones among (path, probability): best first, then lowest at the last step that differs."""
+    return sorted(((path, p) for path, p in pairs if p), key=lambda pair: (-pair[1], pair[0][::-1]))
 
 
 def hmmlearn_twin(model, implementation="log", iterations=1):
@@ -52,8 +79,8 @@ class Exact(NamedTuple):
         """P(O, Q) for every path Q."""
         return {
             path: self.start[path[0]]
-            * prod(self.transition[move] for move in pairwise(path))
-            * prod(map(self.emits, path, sequence))
+            * math.prod(self.transition[move] for move in pairwise(path))
+            * math.prod(map(self.emits, path, sequence))
             for path in product(self.states, repeat=len(sequence))
         }
 
@@ -106,3 +133,17 @@ class Exact(NamedTuple):
         for row in reversed(psi):
             path.append(row[path[-1]])
         return path[::-1]
+
+    def best_paths(self, sequence, k):
+        """Keeps the k best paths into every cell, for sequences too long to enumerate."""
+        kept = [[((j,), self.start[j] * self.emits(j, sequence[0]))] for j in self.states]
+        for symbol in sequence[1:]:
+            kept = [
+                in_rank_order(
+                    ((*path, j), p * self.transition[i, j] * self.emits(j, symbol))
+                    for i in self.states
+                    for path, p in kept[i]
+                )[:k]
+                for j in self.states
+            ]
+        return in_rank_order(pair for cell in kept for pair in cell)[:k]

@@ -18,7 +18,10 @@ assert core.is_instant(2, 300)
 rolls = core.sample(model, 300, seed=0).observations
 for ask in (core.log_likelihood, core.forward, core.backward, core.posterior, core.viterbi):
     ask(model, rolls)
-core.viterbi_trellis(model, rolls)
+core.viterbi_trellis(model, rolls).on_best_paths()
+core.posterior_path(model, rolls)
+core.forecast(model, rolls, 10)
+assert len(core.best_paths(model, rolls, 1000)) == 1000
 core.fit(core.random_guess(model, 0), rolls, max_iterations=3)
 print(sorted({"numba", "scipy", "PySide6"} & set(sys.modules)))
 """

@@ -2,41 +2,14 @@
 
 import math
 from fractions import Fraction
-from functools import cache
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from hmmstudio import core
-from tests.core.models import extreme, parameters, tenths, with_gaps
-from tests.core.oracles import hmmlearn_twin
-
-
-def logs(fractions):
-    """Right even where the fraction is too small for a float."""
-
-    def log(p):
-        return math.log(p.numerator) - math.log(p.denominator) if p else -math.inf
-
-    return np.vectorize(log)(np.array(fractions, dtype=object))
-
-
-def assert_logs_close(actual, fractions):
-    assert_allclose(actual, logs(fractions), rtol=1e-12, atol=1e-10)
-
-
-def best_of(values):
-    return tuple(i for i, value in enumerate(values) if value == max(values) > 0)
-
-
-@cache
-def small_problem(make, seed):
-    generator = np.random.default_rng(seed)
-    n_states, n_symbols = generator.integers(1, 4, endpoint=True), generator.integers(1, 3, endpoint=True)
-    longest = (5 if make is tenths else 4) - (n_states == 4)
-    sequences = [with_gaps(generator, n_symbols, generator.integers(1, longest + 1)) for _ in range(2)]
-    return make(generator, n_states, n_symbols), sequences
+from tests.core.models import extreme, parameters, small_problem, tenths
+from tests.core.oracles import assert_logs_close, best_of, hmmlearn_twin, shares
 
 
 @pytest.mark.usefixtures("both_ways")
@@ -56,6 +29,7 @@ class TestAgainstEnumeration:
             assert_allclose(
                 result.filtered, [[float(a and a / sum(row)) for a in row] for row in alpha], atol=1e-12
             )
+            assert_logs_close(result.log_filtered, [shares(row, sum(row)) for row in alpha])
             assert result.impossible_at == next((t for t, row in enumerate(alpha) if not any(row)), None)
             beta = [row for sequence in sequences for row in exact.beta(sequence)]
             assert_logs_close(core.backward(model, data).log_beta, beta)

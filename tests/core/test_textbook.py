@@ -21,9 +21,7 @@ QUANTITIES = {
     "beta": lambda *given: np.exp(core.backward(*given).log_beta),
     "posterior": core.posterior,
     "posterior_t4_state3": lambda *given: core.posterior(*given)[3, 2],
-    "posterior_path": lambda model, data: [
-        model.states[i] for i in core.posterior(model, data).argmax(axis=1)
-    ],
+    "posterior_path": lambda *given: core.posterior_path(*given).states,
     "delta": lambda *given: np.exp(core.viterbi_trellis(*given).log_delta),
     "viterbi_path": lambda *given: core.viterbi(*given).states,
     "viterbi_probability": lambda *given: np.exp(core.viterbi(*given).log_probability),

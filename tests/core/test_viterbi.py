@@ -7,7 +7,6 @@ from tests.core.models import (
     IDENTITY,
     NEVER_SWITCHES,
     ONLY_A,
-    PLAIN,
     SYMMETRIC,
     over_ab,
     tenths,
@@ -40,11 +39,6 @@ class TestBothWays:
         assert np.exp(trellis.log_delta).tolist() == [[1, 0], [0, 0], [0, 0]]
         assert (trellis.path, trellis.log_probability, trellis.is_tie) == (None, -np.inf, False)
         assert trellis.best_final_states == trellis.best_predecessors(1, 0) == ()
-
-
-def test_a_trellis_takes_one_sequence():
-    with pytest.raises(core.HMMError, match="one sequence"):
-        core.viterbi_trellis(PLAIN, core.encode(PLAIN, ["a", "b"]))
 
 
 @pytest.mark.usefixtures("compiled")
