@@ -19,6 +19,14 @@ def dense(generator, n):
     return generator.dirichlet(np.ones(n), n)
 
 
+def uniform(generator, n):
+    return np.full((n, n), 1 / n)
+
+
+def sticky(generator, n):
+    return 0.8 * np.eye(n) + 0.2 * dense(generator, n)
+
+
 def ring(generator, n):
     """Each state leads to itself and its two neighbours."""
     weights = sum(np.roll(np.diag(generator.uniform(1, 2, n)), shift, axis=1) for shift in (-1, 0, 1))
@@ -48,13 +56,25 @@ WORKLOADS = {
     "N=3, M=2, T=10": (3, 2, 1, 10, dense),
 }
 
+# For what hmmlearn has no counterpart to. Name: states, symbols, steps, the shape of A, and k.
+DISPLAY_WORKLOADS = {
+    "N=2, M=4, T=50,000, k=20": (2, 4, 50_000, dense, 20),
+    "Sticky, N=2, M=2, T=50,000, k=20": (2, 2, 50_000, sticky, 20),
+    "N=2, M=6, T=10⁶, k=20": (2, 6, 10**6, dense, 20),
+    "N=8, M=8, T=10⁵, k=20": (8, 8, 10**5, dense, 20),
+    "N=64, M=256, T=20,000, k=20": (64, 256, 20_000, dense, 20),
+    "N=3, M=2, T=10, k=1,000": (3, 2, 10, dense, 1000),
+    "Every path ties, N=2, T=10,000, k=20": (2, 1, 10_000, uniform, 20),
+    "Every path ties, N=2, T=10,000, k=1,000": (2, 1, 10_000, uniform, 1000),
+}
 
-def race(ours, theirs):
+
+def race(*sides):
     """Each side's result and best time. They take turns, so that other load on the machine hits both."""
-    results, best = [None, None], [np.inf, np.inf]
+    results, best = [None] * len(sides), [np.inf] * len(sides)
     deadline, rounds = time.perf_counter() + SECONDS_PER_CELL, 0
     while rounds < 3 or time.perf_counter() < deadline:
-        for side, function in enumerate((ours, theirs)):
+        for side, function in enumerate(sides):
             started = time.perf_counter()
             results[side] = function()
             best[side] = min(best[side], time.perf_counter() - started)
@@ -62,13 +82,18 @@ def race(ours, theirs):
     return results, best
 
 
-def cells(n_states, n_symbols, n_sequences, mean_length, make_transition):
+def model_and_symbols(n_states, n_symbols, n_sequences, mean_length, make_transition):
     generator = np.random.default_rng(0)
     transition = make_transition(generator, n_states)
     start = np.eye(n_states)[0] if make_transition is left_to_right else np.full(n_states, 1 / n_states)
     model = core.HMM(start, transition, core.Categorical(generator.dirichlet(np.ones(n_symbols), n_states)))
     lengths = [mean_length] if n_sequences == 1 else generator.poisson(mean_length, n_sequences)
     symbols = core.sample(model, sum(lengths), seed=0).codes.astype(np.int64)
+    return model, symbols, lengths
+
+
+def cells(*workload):
+    model, symbols, lengths = model_and_symbols(*workload)
     sequences, column = np.split(symbols, np.cumsum(lengths)[:-1]), symbols[:, None]
     peer = hmmlearn_twin(model, "scaling")
 
@@ -99,15 +124,35 @@ def cells(n_states, n_symbols, n_sequences, mean_length, make_transition):
     yield race(lambda: core.sample(model, draws, seed=0), lambda: peer.sample(draws, random_state=0))[1]
 
 
+def against_hmmlearn(*workload):
+    return [f"{theirs / ours:.1f}× ({ours * 1000:.2f} ms)" for ours, theirs in cells(*workload)]
+
+
+def for_display(n_states, n_symbols, length, make_transition, k):
+    model, symbols, _ = model_and_symbols(n_states, n_symbols, 1, length, make_transition)
+    _, times = race(
+        lambda: core.best_paths(model, symbols, k),
+        lambda: core.smooth(model, symbols),
+        core.viterbi_trellis(model, symbols).on_best_paths,
+    )
+    return [f"{seconds * 1000:.2f} ms" for seconds in times]
+
+
+def print_table(headings, workloads, measure, words):
+    print("|", " | ".join(["Workload", *headings]), "|")
+    print("|---" * (len(headings) + 1) + "|")
+    for name, workload in workloads.items():
+        if not words or any(word in name for word in words):
+            print("|", " | ".join([name, *measure(*workload)]), "|", flush=True)
+    print()
+
+
 def main(words):
     logging.getLogger("hmmlearn").setLevel(logging.ERROR)
     core.warm_up()
-    print("| Workload | Likelihood | Posterior | Viterbi | Baum-Welch iteration | Sampling |")
-    print("|---|---|---|---|---|---|")
-    for name, workload in WORKLOADS.items():
-        if not words or any(word in name for word in words):
-            row = [f"{theirs / ours:.1f}× ({ours * 1000:.2f} ms)" for ours, theirs in cells(*workload)]
-            print("|", " | ".join([name, *row]), "|", flush=True)
+    tasks = ["Likelihood", "Posterior", "Viterbi", "Baum-Welch iteration", "Sampling"]
+    print_table(tasks, WORKLOADS, against_hmmlearn, words)
+    print_table(["`best_paths`", "`smooth`", "`on_best_paths`"], DISPLAY_WORKLOADS, for_display, words)
 
 
 if __name__ == "__main__":
