@@ -1,7 +1,7 @@
 """One row of probabilities as the user wrote it, and the rules for changing it."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -28,11 +28,23 @@ def is_rounded(cells: Cells) -> bool:
     One decimal does not count as rounding: (0.5, 0.2, 0.2) is a slip.
     """
     printed = [cell for cell in cells if cell and not isinstance(cell, Ratio)]
-    if len(printed) < 2 or sums_to_one(cells):
+    if not printed or sums_to_one(cells):
         return False
     decimals = max(-int(Decimal(repr(cell)).as_tuple().exponent) for cell in printed)
     allowance = min(max(len(printed) * 0.5 * 10.0**-decimals, _LEAST_ROUNDING), _MOST_ROUNDING)
     return decimals >= 2 and abs(math.fsum(cells) - 1) < allowance - SUM_TOLERANCE
+
+
+def is_distribution(cells: Cells) -> bool:
+    return sums_to_one(cells) or is_rounded(cells)
+
+
+def looks_transposed(rows: Sequence[Cells]) -> bool:
+    """Whether the columns make better distributions than the rows do."""
+    return any(
+        all(map(fits, zip(*rows, strict=True))) and not all(map(fits, rows))
+        for fits in (sums_to_one, is_distribution)
+    )
 
 
 def _tidy(value: float) -> float:
@@ -98,8 +110,12 @@ class Row:
         others = math.fsum(cell for k, cell in enumerate(self.cells) if k != column)
         if self.is_draft or others == 0:
             return self.with_typed({column: value})
-        scale = (1 - value) / others
-        return Row(tuple(value if k == column else _tidy(cell * scale) for k, cell in enumerate(self.cells)))
+        return Row(
+            tuple(
+                value if k == column else _tidy(cell / others * (1 - value))
+                for k, cell in enumerate(self.cells)
+            )
+        )
 
     def with_equal_share(self, column: int) -> "Row":
         count = 1 + sum(1 for k, cell in enumerate(self.cells) if cell and k != column)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from hmmstudio.core.errors import HMMError
 from hmmstudio.document.paste.grid import Block, Grid, read_cells, read_grid
 from hmmstudio.document.paste.latex import plain_cell, read_body
+from hmmstudio.document.paste.row_labels import leading_labels
 from hmmstudio.i18n import Message
 
 COMMAS = ",，、"
@@ -133,9 +134,10 @@ def _read_markdown(lines: list[str]) -> Block:
 
 def _read_aligned(lines: list[str]) -> Block:
     """Cells end at any space, unless wider gaps show that labels such as “Box 1” contain one."""
-    grid = split_rows([re.sub(r"[:：](?=[\d.])", ": ", line, count=1) for line in lines])
-    for cells in grid:
-        cells[0] = cells[0].rstrip(":：") or cells[0]
+    labelled = leading_labels(lines)
+    grid = split_rows([re.sub(r"[:：](?=[\d.])", ": ", rest, count=1) for _label, rest in labelled])
+    for (label, _rest), cells in zip(labelled, grid, strict=True):
+        cells[:1] = [label, cells[0]] if label else [cells[0].rstrip(":：") or cells[0]]
     wide = [re.split(r"\s{2,}", line.strip()) for line in lines]
     if wide != grid and len(wide) > 1 and len(wide[-1]) > 1 and not re.search(f"[{COMMAS}:：\"']", lines[-1]):
         with suppress(HMMError):

@@ -9,6 +9,7 @@ from itertools import pairwise
 from hmmstudio.core.errors import HMMError
 from hmmstudio.document.paste.delimited import read_table
 from hmmstudio.document.paste.grid import Block, read_cells
+from hmmstudio.document.paste.later_changes import refuse_later_changes
 from hmmstudio.document.paste.literals import Group, Source
 from hmmstudio.document.paste.table_names import NAME_LENGTH, SYMBOLS, table_named
 from hmmstudio.i18n import Message
@@ -40,6 +41,7 @@ def parse_matrices(text: str) -> list[Block]:
     if len(text) > MAX_CHARACTERS:
         raise HMMError(Message("The pasted text is too long: the limit is 5 million characters."))
     text = re.sub(r"\r\n?|[\u2028\u2029]", "\n", re.sub("[\ufeff\u200b]", "", text))
+    refuse_later_changes(text)
     if _LITERAL_ENDING.search(text.rstrip()[-20:]) and (blocks := _read_code(Source(text))):
         return blocks
     # Otherwise a table goes first, because its labels may hold anything that has a meaning in code.
