@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hmmstudio.core import HMMError
 from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.problems import model_problems
 from hmmstudio.document.rows import Row
 from hmmstudio.document.sequences import NamedSequence
 from hmmstudio.i18n import Message
@@ -34,6 +35,10 @@ def as_numpy(parameters: Parameters) -> str:
 
 def as_hmmlearn(document: Document, sequence: NamedSequence | None) -> str:
     """A script that scores and decodes the sequence, or a sample if there is none."""
+    for problem in model_problems(document.parameters):
+        raise HMMError(problem.message)
+    if not document.states:
+        raise HMMError(Message("There is no model to copy yet."))
     if sequence is None or not len(sequence):
         data = "X, _ = model.sample(10, random_state=0)\n"
     elif (sequence.observations.positions_in(document.symbols) < 0).any():

@@ -7,7 +7,7 @@ from typing import Self
 
 from hmmstudio import core
 from hmmstudio.document.colours import default_state_colours, default_symbol_colours
-from hmmstudio.document.rows import Cells, Row
+from hmmstudio.document.rows import Cells, Row, looks_transposed
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.teaching.refs import TABLES, Ref, Table, parameter
 from hmmstudio.teaching.results import Results
@@ -74,6 +74,11 @@ class Parameters:
 
     def drafts(self) -> Iterator[tuple[Table, int, Row]]:
         return ((table, i, row) for table in TABLES for i, row in enumerate(self.rows(table)) if row.is_draft)
+
+    def is_transposed(self, table: Table) -> bool:
+        """Whether a square table seems to have been written column to row."""
+        rows = self.rows(table)
+        return len(rows) == len(self.columns(table)) > 1 and looks_transposed([row.cells for row in rows])
 
     @property
     def has_drafts(self) -> bool:

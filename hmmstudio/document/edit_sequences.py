@@ -1,5 +1,6 @@
 """Pure edits of a document's sequences."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -18,13 +19,13 @@ def add_sequences(document: Document, sequences: Iterable[NamedSequence]) -> Doc
     """A name that is taken gains a number."""
     result = list(document.sequences)
     taken = {sequence.name for sequence in result}
+    copies = Counter[str]()
     for sequence in sequences:
         check_length(len(sequence), len(document.states))
         stem = name = sequence.name or default_name(len(result))
-        copy = 1
         while name in taken:
-            copy += 1
-            name = f"{stem} ({copy})"
+            copies[stem] += 1
+            name = f"{stem} ({copies[stem] + 1})"
         taken.add(name)
         result.append(replace(sequence, name=name))
     return replace(document, sequences=tuple(result))

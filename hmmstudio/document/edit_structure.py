@@ -10,7 +10,7 @@ import numpy as np
 from hmmstudio.core import HMMError
 from hmmstudio.document.colours import STATE_COLOURS, SYMBOL_COLOURS, completed, named_colour
 from hmmstudio.document.document import Document, Parameters, Point
-from hmmstudio.document.limits import check_shape
+from hmmstudio.document.limits import check_length, check_shape
 from hmmstudio.document.rows import Row, normalised
 from hmmstudio.i18n import Message, _
 
@@ -47,6 +47,7 @@ def _with_states(document: Document, sources: list[int | None]) -> Document:
     """Each new state is an old one, or a fresh one that loops on itself."""
     old = document.parameters
     check_shape(len(sources), len(old.symbols))
+    check_length(max(map(len, document.sequences), default=0), len(sources))
     fresh = iter(fresh_names(_state_name, old.states, sources.count(None)))
     states = tuple(next(fresh) if source is None else old.states[source] for source in sources)
     # A uniform π is nobody's typing, so it may as well stay uniform.
@@ -113,7 +114,8 @@ def _rename_in_sequences(document: Document, kind: Kind, names: Mapping[str, str
     return replace(document, sequences=tuple(sequences), aliases=aliases)
 
 
-def _rearranged(document: Document, kind: Kind, sources: Iterable[int | None]) -> Document:
+def rearrange(document: Document, kind: Kind, sources: Iterable[int | None]) -> Document:
+    """Each new state or symbol is the old one at that index, or a fresh one for None."""
     order = list(sources)
     if order == list(range(len(names_of(document, kind)))):
         return document
@@ -126,7 +128,7 @@ def resize(document: Document, n_states: int, n_symbols: int) -> Document:
     sizes: dict[Kind, int] = {"symbol": n_symbols, "state": n_states}
     for kind, size in sizes.items():
         present = len(names_of(document, kind))
-        document = _rearranged(document, kind, (k if k < present else None for k in range(size)))
+        document = rearrange(document, kind, (k if k < present else None for k in range(size)))
     return document
 
 
@@ -146,13 +148,13 @@ def remove(document: Document, kind: Kind, indices: Collection[int]) -> Document
     kept = [k for k in range(len(names_of(document, kind))) if k not in indices]
     if kind == "symbol" and not kept and document.states:
         raise HMMError(Message("A model needs at least one symbol."))
-    return _rearranged(document, kind, kept)
+    return rearrange(document, kind, kept)
 
 
 def reorder(document: Document, kind: Kind, index: int, destination: int) -> Document:
     order = list(range(len(names_of(document, kind))))
     order.insert(destination, order.pop(index))
-    return _rearranged(document, kind, order)
+    return rearrange(document, kind, order)
 
 
 def _check_names(names: Sequence[str]) -> None:

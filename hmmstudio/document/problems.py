@@ -1,13 +1,13 @@
 """What stands between a document and its results, in words, each with its repairs."""
 
 import difflib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from hmmstudio.document import edit_sequences, edit_structure, edit_values
 from hmmstudio.document.document import Document, Parameters
-from hmmstudio.document.rows import Cells, Row, is_rounded, sums_to_one
+from hmmstudio.document.rows import Row
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES, Table
 
@@ -45,24 +45,34 @@ def rounding_note(parameters: Parameters, table: Table, index: int) -> Message:
     )
 
 
-def is_distribution(cells: Cells) -> bool:
-    return sums_to_one(cells) or is_rounded(cells)
+def rescale_rounded_rows(
+    document: Document, places: Iterable[tuple[Table, int]]
+) -> tuple[Document, list[Message]]:
+    """A transposed table is left as it is: rescaling a row would spoil its columns."""
+    transposed = set(filter(document.parameters.is_transposed, TABLES))
+    notes = []
+    for table, index in places:
+        rescaled = document if table in transposed else edit_values.rescale_if_rounded(document, table, index)
+        if rescaled is not document:
+            notes.append(rounding_note(document.parameters, table, index))
+            document = rescaled
+    return document, notes
 
 
-def looks_transposed(rows: Sequence[Cells]) -> bool:
-    return not all(map(is_distribution, rows)) and all(map(is_distribution, zip(*rows, strict=True)))
+def transposed_note(table: Table) -> Message:
+    return Message(
+        "The columns of {table} sum to 1, but its rows do not. Here each row is one state's probabilities.",
+        table=TABLE_LETTERS[table],
+    )
 
 
 def model_problems(parameters: Parameters) -> Iterator[Problem]:
     for table in TABLES:
         rows = parameters.rows(table)
         drafts = [(index, row) for index, row in enumerate(rows) if row.is_draft]
-        if drafts and len(rows) == len(rows[0].cells) > 1 and looks_transposed([row.cells for row in rows]):
+        if drafts and parameters.is_transposed(table):
             yield Problem(
-                Message(
-                    "The columns of {table} sum to 1, but its rows do not. Here each row is one state's probabilities.",
-                    table=TABLE_LETTERS[table],
-                ),
+                transposed_note(table),
                 (Repair(Message("Transpose"), partial(edit_values.transpose, table=table)),),
                 (table, -1),
             )

@@ -1,6 +1,6 @@
 """From the text of a `.hmm.json` file to a document."""
 
-import re
+import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,14 +10,14 @@ from typing import Annotated, Literal, NamedTuple
 import msgspec
 
 from hmmstudio.core import HMMError
-from hmmstudio.document import edit_values
 from hmmstudio.document.colours import is_colour
 from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.edit_sequences import add_sequences
 from hmmstudio.document.limits import check_shape
 from hmmstudio.document.numbers import parse_number
-from hmmstudio.document.problems import looks_transposed, rounding_note, row_name
-from hmmstudio.document.rows import Cells, Row, sums_to_one
+from hmmstudio.document.paste.sequences import parse_sequence
+from hmmstudio.document.problems import rescale_rounded_rows, row_name
+from hmmstudio.document.rows import Cells, Row, looks_transposed, sums_to_one
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.text_files import read_text
 from hmmstudio.i18n import Message
@@ -91,42 +91,60 @@ def load(path: Path) -> Loaded:
 def from_text(text: str) -> Loaded:
     """A row with a wrong sum becomes a draft, and an unknown symbol stays in its sequence."""
     file = _decode(text)
-    document = Document.of(_parameters(file))
-    notes = []
+    document = _with_looks(Document.of(_parameters(file)), file)
     saved_drafts = {(draft.table, draft.row): draft for draft in file.drafts}
+    unexplained = []
     for table, index, row in document.parameters.drafts():
         if draft := saved_drafts.get((table, index)):
             document = document.with_rows(table, {index: _restored(row, draft, document.parameters)})
-        elif (rescaled := edit_values.rescale_if_rounded(document, table, index)) is not document:
-            notes.append(rounding_note(document.parameters, table, index))
-            document = rescaled
-    document = add_sequences(
-        document, (_sequence(item, k, document) for k, item in enumerate(file.sequences))
-    )
-    return Loaded(_with_looks(document, file), notes)
+        else:
+            unexplained.append((table, index))
+    document, notes = rescale_rounded_rows(document, unexplained)
+    sequences = [_sequence(item, k, document) for k, item in enumerate(file.sequences)]
+    return Loaded(add_sequences(document, sequences), notes)
 
 
 def _decode(text: str) -> _File:
+    content = _json(text)
     try:
-        version = msgspec.json.decode(text, type=_Version).format
+        version = msgspec.convert(content, _Version).format
         if version <= FORMAT:
-            return msgspec.json.decode(text, type=_File)
-    except msgspec.ValidationError as error:
+            return msgspec.convert(content, _File)
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise HMMError(Message("This is not a valid document: {reason}.", reason=error)) from error
-    except (msgspec.DecodeError, RecursionError) as error:
-        # msgspec counts bytes, but people look for lines.
-        offset = re.search(r" \(byte (\d+)\)", str(error))
-        line = text.encode()[: int(offset[1]) if offset else None].count(b"\n") + 1
-        reason = str(error)[: offset.start() if offset else None]
-        raise HMMError(
-            Message("Line {line} is not valid JSON ({reason}).", line=line, reason=reason)
-        ) from error
     raise HMMError(
         Message(
             "This document has format {version}, from a newer HMM Studio. Upgrade to open it.",
             version=version,
         )
     )
+
+
+def _json(text: str) -> object:
+    if not text.strip():
+        raise HMMError(Message("The file is empty."))
+    try:
+        return json.loads(text, object_pairs_hook=_unique_keys)
+    except json.JSONDecodeError as error:
+        message = Message(
+            "Line {line}, column {column} is not valid JSON: {reason}.",
+            line=error.lineno,
+            column=error.colno,
+            reason=error.msg.removesuffix(" at"),
+        )
+        raise HMMError(message) from error
+    except HMMError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise HMMError(Message("This is not a valid document: {reason}.", reason=error)) from error
+
+
+def _unique_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Left to itself, JSON keeps the last of two values without a word."""
+    for key, uses in Counter(key for key, _value in pairs).items():
+        if uses > 1:
+            raise HMMError(Message("The key “{key}” appears more than once.", key=key))
+    return dict(pairs)
 
 
 def _names(values: list[_Name], key: str) -> tuple[str, ...]:
@@ -202,7 +220,9 @@ def _tokens(steps: _Steps) -> Tokens:
 
 
 def _sequence(item: _Sequence, index: int, document: Document) -> NamedSequence:
-    sequence = NamedSequence(item.name, _tokens(item.observations), seed=item.seed)
+    steps = item.observations
+    observations = parse_sequence(steps, document) if isinstance(steps, str) else _tokens(steps)
+    sequence = NamedSequence(item.name, observations, seed=item.seed)
     if item.states is None:
         return sequence
     place = Message("“states” of sequence {number}", number=index + 1)
@@ -227,7 +247,7 @@ def _with_looks(document: Document, file: _File) -> Document:
     _check_count("“symbol_colours”", symbol_colours, len(document.symbols))
     if file.positions is not None:
         _check_count("“positions”", file.positions, len(document.states))
-    for colour in {*state_colours, *symbol_colours}:
+    for colour in dict.fromkeys(state_colours + symbol_colours):
         if not is_colour(colour):
             raise HMMError(Message("“{colour}” is not a colour. Write one as #rrggbb.", colour=colour))
     for alias, symbol in file.emission.aliases.items():

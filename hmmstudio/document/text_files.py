@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import uuid
 from pathlib import Path
 
 import chardet
@@ -38,12 +39,21 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 def write_text(path: Path, text: str) -> None:
     """Replace the file in one move, so that a failure leaves the old one whole."""
+    # A sequence may be named after a file whose name is not valid text.
+    data = text.encode(errors="replace")
+    if len(data) > LARGEST_FILE:
+        message = Message(
+            "“{name}” could not be saved: it would be over the limit of {size} MB. Remove a long sequence.",
+            name=path.name,
+            size=LARGEST_FILE // 10**6,
+        )
+        raise HMMError(message)
     target = path.resolve()
-    temporary = target.with_name(f".hmmstudio-{os.getpid()}.tmp")
+    temporary = target.parent / f".hmmstudio-{uuid.uuid4().hex}.tmp"
     try:
         try:
-            with temporary.open("w", encoding="utf-8", newline="\n") as stream:
-                stream.write(text)
+            with temporary.open("wb") as stream:
+                stream.write(data)
                 stream.flush()
                 os.fsync(stream.fileno())
             if target.exists():

@@ -6,12 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from hmmstudio.core import HMMError
-from hmmstudio.document import edit_sequences, edit_structure, edit_values
+from hmmstudio.document import edit_sequences, edit_structure, edit_values, reading
 from hmmstudio.document.document import Document
-from hmmstudio.document.paste.grid import Block
+from hmmstudio.document.limits import check_shape
+from hmmstudio.document.paste.grid import Block, no_numbers
+from hmmstudio.document.paste.labels import apply_labels, are_names, sources_for
 from hmmstudio.document.paste.matrices import parse_matrices
-from hmmstudio.document.paste.sequences import Alphabet, parse_sequence
-from hmmstudio.document.problems import is_distribution, looks_transposed, rounding_note
+from hmmstudio.document.paste.sequences import parse_sequence
+from hmmstudio.document.problems import rescale_rounded_rows, transposed_note
+from hmmstudio.document.rows import is_distribution, looks_transposed
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table, parameter
@@ -20,8 +23,10 @@ from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table, parameter
 _OBSERVATIONS = re.compile(
     r"(?<![A-Za-z_])(?:O|obs|observations)\s*[=＝]\s*(?:\\left)?(\\?[(（\[{].*?[)）\]]|\\?\{.*?\\?\})"
 )
-
+# A document's own text, perhaps in a Markdown fence.
+_DOCUMENT = re.compile(r'[\s\ufeff]*(?:```\w*\s*)?(\{(?=.*"(?:format|kind)"\s*:).*)', re.DOTALL)
 _FRACTIONAL = re.compile(r"[.．/／]\d|\d\s*[%％]|\\d?frac|(?<![\d,])0,\d+[\t; ]")
+_MATRICES: tuple[Table, ...] = ("transition", "emission")
 
 
 @dataclass(frozen=True)
@@ -41,43 +46,86 @@ class Plan:
 
 def as_sequence(document: Document, text: str) -> Tokens | None:
     """The observations in a paste that was aimed nowhere in particular, or None if it holds matrices."""
+    if _DOCUMENT.match(text):
+        return None
     tokens = parse_sequence(text, document)
-    if not tokens.unknown_to(document.symbols):
-        return tokens
-    if _FRACTIONAL.search(text):
+    unknown = tokens.unknown_to(document.symbols)
+    if unknown and _FRACTIONAL.search(text):
         return None
     # Whole numbers are symbols or indices, unless they make a matrix of certainties such as [0 1; 1 0].
-    with suppress(HMMError):
-        if any(block.table or min(_shape(block)) > 1 for block in parse_matrices(text)):
-            return None
+    if unknown or "=" in text:
+        with suppress(HMMError):
+            for block in parse_matrices(text):
+                signs = (block.table is not None, min(_shape(block)) > 1)
+                if any(signs) if unknown else all(signs) or block.table == "start":
+                    return None
     return tokens
 
 
 def plan_paste(document: Document, text: str, cursor: Ref | None = None, table: Table | None = None) -> Plan:
     """`cursor` is the current cell of the tables, if the paste is aimed there. `table` forces the target."""
+    if match := _DOCUMENT.match(text):
+        return _whole_document(document, reading.from_text(match[1].rstrip("` \t\r\n")), table)
     blocks = parse_matrices(text)
     if table is not None:
         blocks = [replace(next((block for block in blocks if block.table == table), blocks[0]), table=table)]
     if len(blocks) > 1 or blocks[0].table:
         plan = _whole_tables(
-            document, [replace(block, table=block.table or _by_shape(block)) for block in blocks]
+            document, [replace(block, table=block.table or _by_shape(document, block)) for block in blocks]
         )
         return replace(plan, options=tuple(_with_observations(option, text) for option in plan.options))
     block = blocks[0]
     plan_at_cursor = None if cursor is None else _at_cursor(document, block, cursor)
     if plan_at_cursor is not None:
         return plan_at_cursor
-    size = len(block.rows)
     if _shape(block) == (1, 1):
         raise HMMError(Message("To paste a single number, first click the cell that it belongs in."))
-    if (
-        _shape(block) == (size, size) == (len(document.states), len(document.symbols))
-        and not block.column_labels
-    ):
-        tables: tuple[Table, ...] = ("transition", "emission")
-        options = tuple(_whole_tables(document, [replace(block, table=name)]).options[0] for name in tables)
-        return Plan(options, Message("This {size}×{size} matrix could be A or B.", size=size))
-    return _whole_tables(document, [replace(block, table=_by_shape(block))])
+    return _a_or_b(document, block) or _whole_tables(
+        document, [replace(block, table=_by_shape(document, block))]
+    )
+
+
+def _whole_document(document: Document, loaded: reading.Loaded, table: Table | None) -> Plan:
+    pasted, notes = loaded
+    if not pasted.states:
+        raise no_numbers()
+    if table is not None:
+        return _whole_tables(document, [_table_of(pasted, table)])
+    option = Option(Message("Replace the document"), pasted, tuple(notes))
+    if not document.states and not any(document.sequences):
+        return Plan((option,))
+    return Plan((option,), Message("This is a whole document. It replaces the model and the sequences."))
+
+
+def _table_of(document: Document, table: Table) -> Block:
+    parameters = document.parameters
+    rows = tuple(row.cells for row in parameters.rows(table))
+    return Block(rows, table, None if table == "start" else document.states, parameters.columns(table))
+
+
+def _a_or_b(document: Document, block: Block) -> Plan | None:
+    """The choice for a square matrix that neither its labels nor the model's shape can place."""
+    size = len(document.states)
+    is_placed_by_labels = block.column_labels and (
+        block.row_labels
+        or are_names(document, "state", block.column_labels)
+        or are_names(document, "symbol", block.column_labels)
+    )
+    is_blank = _has_blank_emission(document)
+    # In a model being built by pasting, the first square matrix is A, and the second a B of any width.
+    awaits_b = is_blank and any(row.cells[i] != 1 for i, row in enumerate(document.parameters.transition))
+    could_be_b = awaits_b if is_blank else len(document.symbols) == size
+    if _shape(block) != (size, size) or is_placed_by_labels or not could_be_b:
+        return None
+    as_a, as_b = (_whole_tables(document, [replace(block, table=name)]).options[0] for name in _MATRICES)
+    options = [as_a, as_b]
+    if awaits_b:
+        # B may have come first, and been taken for A.
+        earlier = Block(_table_of(document, "transition").rows, "emission")
+        moved = _whole_tables(document, [earlier]).options[0].document
+        swapped = _whole_tables(moved, [replace(block, table="transition")]).options[0]
+        options.append(replace(swapped, label=Message("Paste as A, and move the old A to B")))
+    return Plan(tuple(options), Message("This {size}×{size} matrix could be A or B.", size=size))
 
 
 def _shape(block: Block) -> tuple[int, int]:
@@ -88,13 +136,15 @@ def _transposed(block: Block) -> Block:
     return Block(tuple(zip(*block.rows, strict=True)), block.table, block.column_labels, block.row_labels)
 
 
-def _by_shape(block: Block) -> Table:
+def _by_shape(document: Document, block: Block) -> Table:
     height, width = _shape(block)
     if 1 in (height, width):
         return "start"
-    has_own_columns = (
-        block.row_labels and block.column_labels and set(block.row_labels) != set(block.column_labels)
-    )
+    rows, columns = block.row_labels, block.column_labels
+    if rows and columns:
+        has_own_columns = set(map(str.casefold, rows)) != set(map(str.casefold, columns))
+    else:
+        has_own_columns = are_names(document, "symbol", columns) and not are_names(document, "state", columns)
     return "transition" if height == width and not has_own_columns else "emission"
 
 
@@ -112,7 +162,7 @@ def _at_cursor(document: Document, block: Block, cursor: Ref) -> Plan | None:
             return None
     elif (height, width) == (len(document.states), table_width):
         return _whole_tables(document, [replace(block, table=cursor.table)])
-    elif is_vector and width == table_width:
+    elif height == 1 and width == table_width:
         return Plan((_cells(document, block, parameter(cursor.table, cursor.i, 0)),))
     is_complete = 2 * sum(map(is_distribution, block.rows)) >= height or looks_transposed(block.rows)
     if height == 1 or width == 1 or not (is_complete or block.column_labels):
@@ -139,12 +189,8 @@ def _cells(document: Document, block: Block, corner: Ref) -> Option:
 
 
 def _typed(label: Message, document: Document, values: dict[Ref, float]) -> Option:
-    document, notes = edit_values.type_values(document, values), []
-    for table, index in dict.fromkeys((ref.table, ref.i) for ref in values):
-        rescaled = edit_values.rescale_if_rounded(document, table, index)
-        if rescaled is not document:
-            notes.append(rounding_note(document.parameters, table, index))
-            document = rescaled
+    rows = dict.fromkeys((ref.table, ref.i) for ref in values)
+    document, notes = rescale_rounded_rows(edit_values.type_values(document, values), rows)
     return Option(label, document, tuple(notes))
 
 
@@ -157,21 +203,24 @@ def _whole_tables(document: Document, blocks: Sequence[Block]) -> Plan:
         # A square one is pasted as it is, and its drafts offer the same repair.
         if block.table == "emission" and height != width and looks_transposed(block.rows):
             turned = _whole_tables(document, [*blocks[:k], _transposed(block), *blocks[k + 1 :]])
-            question: Message | None = Message(
-                "The columns of {table} sum to 1, but its rows do not. Here each row is one state's probabilities.",
-                table="B",
-            )
+            question: Message | None = transposed_note("emission")
             if turned.question:
                 question = Message("{sentence} {notice}", sentence=question, notice=turned.question)
             return Plan((replace(turned.options[0], label=Message("Transpose")),), question)
     n_states, n_symbols = _sizes(document, blocks)
-    question = _resize_question(document, n_states, n_symbols)
+    check_shape(n_states, n_symbols)
+    states = sources_for(document, "state", blocks, n_states)
+    symbols = sources_for(document, "symbol", blocks, n_symbols)
+    question = _resize_question(document, n_states, symbols)
     letters = ", ".join(TABLE_LETTERS[block.table] for block in blocks if block.table)
     label = Message("Resize and paste") if question else Message("Paste as {table}", table=letters)
-    document, values = edit_structure.resize(document, n_states, n_symbols), dict[Ref, float]()
+    document = edit_structure.rearrange(
+        edit_structure.rearrange(document, "symbol", symbols), "state", states
+    )
+    values: dict[Ref, float] = {}
     for block in blocks:
         assert block.table is not None
-        document, rows, columns = _labelled(document, block)
+        document, rows, columns = apply_labels(document, block)
         values |= {
             parameter(block.table, i, j): cell
             for i, cells in zip(rows, block.rows, strict=True)
@@ -200,11 +249,18 @@ def _sizes(document: Document, blocks: Sequence[Block]) -> tuple[int, int]:
     return heights.pop(), n_symbols
 
 
-def _resize_question(document: Document, n_states: int, n_symbols: int) -> Message | None:
-    is_blank = edit_structure.has_placeholder_symbols(document) and all(
+def _has_blank_emission(document: Document) -> bool:
+    return edit_structure.has_placeholder_symbols(document) and all(
         len(set(row.cells)) == 1 for row in document.parameters.emission
     )
-    if len(document.states) in (0, n_states) and (is_blank or len(document.symbols) == n_symbols):
+
+
+def _resize_question(document: Document, n_states: int, symbols: Sequence[int | None]) -> Message | None:
+    n_symbols, kept = len(symbols), set(symbols)
+    dropped = [symbol for k, symbol in enumerate(document.symbols) if k not in kept]
+    loss = edit_structure.loss_on_removing(document, dropped)
+    keeps_symbols = len(document.symbols) == n_symbols or (_has_blank_emission(document) and not loss)
+    if len(document.states) in (0, n_states) and keeps_symbols:
         return None
     question = Message(
         "This needs {n} states and {m} symbols, and the model has {old_n} and {old_m}.",
@@ -213,38 +269,7 @@ def _resize_question(document: Document, n_states: int, n_symbols: int) -> Messa
         old_n=len(document.states),
         old_m=len(document.symbols),
     )
-    loss = edit_structure.loss_on_removing(document, document.symbols[n_symbols:])
     return Message("{sentence} {notice}", sentence=question, notice=loss) if loss else question
-
-
-def _labelled(document: Document, block: Block) -> tuple[Document, Sequence[int], Sequence[int]]:
-    """Apply a block's labels, and say which row and column of the model each of its own is."""
-    if block.table == "emission":
-        document, rows = _matched(document, "state", block.row_labels)
-        document, columns = _matched(document, "symbol", block.column_labels)
-        return document, rows, columns
-    if block.table == "start":
-        document, columns = _matched(document, "state", block.column_labels)
-        return document, [0], columns
-    document, rows = _matched(document, "state", block.row_labels or block.column_labels)
-    if block.column_labels and sorted(block.column_labels) == sorted(document.states):
-        return document, rows, [document.states.index(label) for label in block.column_labels]
-    return document, rows, rows
-
-
-def _matched(
-    document: Document, kind: edit_structure.Kind, labels: Sequence[str] | None
-) -> tuple[Document, Sequence[int]]:
-    """Labels that the model already has, in any order, find their places. Others become the names."""
-    names = edit_structure.names_of(document, kind)
-    if not labels:
-        return document, range(len(names))
-    find = Alphabet(document).find if kind == "symbol" else {name.casefold(): name for name in names}.get
-    places = {name: k for k, name in enumerate(names)}
-    found = [places.get(label, places.get(find(label.casefold()) or "", -1)) for label in labels]
-    if sorted(found) == list(range(len(names))):
-        return document, found
-    return edit_structure.rename(document, kind, dict(enumerate(labels))), range(len(names))
 
 
 def _with_observations(option: Option, text: str) -> Option:

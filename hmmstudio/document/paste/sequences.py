@@ -1,67 +1,54 @@
 """Reading a sequence of symbols from typed, pasted or imported text."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterator
 
 from hmmstudio.document.document import Document
-from hmmstudio.document.edit_structure import has_placeholder_symbols
+from hmmstudio.document.paste.alphabet import Alphabet
+from hmmstudio.document.paste.runs import split_runs
 from hmmstudio.document.sequences import Tokens
 
-_MISSING_WORDS = {"?", "null", "none"}
-_NAME_AND_EQUALS = re.compile(r"\A[^\n=,，(（\[]{0,30}[=＝]|\A[^\n:：,，(（\[]{0,30}[:：](?=.*\S)")
+__all__ = ["Alphabet", "parse_sequence"]
+
+_INVISIBLE = re.compile("[\ufeff\u200b]")
+_FASTA_HEADER = re.compile(r"\A>[^\r\n]*[\r\n]")
+_NAME_AND_EQUALS = re.compile(r"\A[^\n=,，(（\[]{0,30}[=＝](?: *[(（][^\n()（）]{0,80}[)）] *[=＝])?")
+_CAPTION = re.compile(r"\A([^\n:：,，(（\[]{0,30})(?:[:：]|(?<=序列)[为為是])(?=\s*\S)")
 _LATEX_TEXT = re.compile(r"\\(?:text\w*|mathrm|mbox)\s*\{([^{}]*)\}")
 _LATEX_NOISE = re.compile(r"\$|\\(?:left|right|quad|[,;! ])|\\(?=[{}])")
-_ARRAY_CALL = re.compile(r"\A(?:np\.|numpy\.)?array(?=\()|\^\{?T\}?\Z")
+_ARRAY_CALL = re.compile(
+    r"\A(?:(?:np\.|numpy\.)?array|c(?=\([\"']))(?=\()|,\s{0,20}dtype=[^()]{1,20}(?=\)\Z)|\^\{?T\}?\Z"
+)
+_COMMENT = re.compile(r"(?<!\S)# .*")
 _BRACKETS = re.compile(r"[()（）\[\]【】{}]")
-_CELL_SEPARATOR = re.compile(r"[,，、;；\t→]|->")
+_CELL_SEPARATOR = re.compile(r"[,，、;；\t→|]|->")
+_EMPTY_CELL = re.compile(r"\t *\t")
 _QUOTES = "\"'“”‘’「」"
-
-
-def _fold(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-class Alphabet:
-    """Finds the symbol that a piece of text means, forgiving case and spacing where that is unambiguous."""
-
-    def __init__(self, document: Document) -> None:
-        self.exact = {**document.aliases, **{symbol: symbol for symbol in document.symbols}}
-        meanings: dict[str, set[str]] = {}
-        for name, symbol in self.exact.items():
-            meanings.setdefault(_fold(name).replace(" ", ""), set()).add(symbol)
-        self._folded = {name: symbols.pop() for name, symbols in meanings.items() if len(symbols) == 1}
-        self.most_words = max((len(name.split()) for name in self.exact), default=1)
-
-    def find(self, text: str) -> str | None:
-        return self.exact.get(text) or self._folded.get(_fold(text).replace(" ", ""))
-
-    def resolve(self, names: Iterable[str | None]) -> Tokens:
-        """Unknown names stay as they were written."""
-        tokens = Tokens.of(names)
-        return tokens.renamed(
-            {
-                name: self.find(name) or (None if _fold(name) in _MISSING_WORDS else name)
-                for name in tokens.vocabulary
-            }
-        )
-
-    def begins_longer_name(self, text: str) -> bool:
-        return any(_fold(name).startswith(_fold(text) + " ") for name in self.exact)
 
 
 def parse_sequence(text: str, document: Document) -> Tokens:
     alphabet = Alphabet(document)
+    text = _INVISIBLE.sub("", text)
+    if alphabet.is_characters and " " in document.symbols:
+        # In running text a space is an observation, and a line break stands for one.
+        return alphabet.resolve(re.sub(r" *[\r\n]\s*", " ", text.strip("\r\n")))
     if alphabet.find(text.strip()):
         return alphabet.resolve([text.strip()])
-    words = [word for cell in _cells(_unwrapped(text, alphabet), alphabet) for word in _words(cell, alphabet)]
-    tokens = alphabet.resolve(words)
+    if alphabet.is_characters and set(text.strip()) <= set(document.symbols):
+        return alphabet.resolve(text.strip())
+    # Known words go first, because a vocabulary may hold the very marks that otherwise separate or decorate.
+    if alphabet.most_words == 1 and not _EMPTY_CELL.search(text):
+        spaced = text.split()
+        if all(map(alphabet.find, set(spaced))):
+            return alphabet.resolve(spaced)
+    tokens = alphabet.resolve(
+        word for cell in _cells(_unwrapped(text, alphabet), alphabet) for word in _words(cell, alphabet)
+    )
     unknown = tokens.unknown_to(document.symbols)
     # Among separated symbols, as in "1 12 3", a longer word is a slip and not a run of symbols.
     if not unknown or 2 * int((tokens.positions_in(unknown) >= 0).sum()) < len(tokens):
         return tokens
-    runs = _split_runs(unknown, alphabet, document)
+    runs = split_runs(tokens, alphabet, document)
     return alphabet.resolve(part for word in tokens.to_list() for part in runs.get(word or "", [word]))
 
 
@@ -69,10 +56,18 @@ def _unwrapped(text: str, alphabet: Alphabet) -> str:
     """Without `O =`, brackets and LaTeX, unless the symbols themselves use those characters."""
     used = set("".join(alphabet.exact))
     text = text.strip(" \r\n")
+    if ">" not in used:
+        text = _FASTA_HEADER.sub("", text)
+    if "#" not in used and "# " in text:
+        text = _COMMENT.sub("", text).strip(" \r\n")
     if used.isdisjoint("\\$"):
         text = _LATEX_NOISE.sub("", _LATEX_TEXT.sub(r"\1", text))
     if used.isdisjoint("=:＝："):
         text = _NAME_AND_EQUALS.sub("", text)
+        caption = _CAPTION.match(text)
+        # Before a colon, a symbol is an observation and must not vanish as a caption.
+        if caption and not (caption[1].split() and all(map(alphabet.find, caption[1].split()))):
+            text = text[caption.end() :]
     if used.isdisjoint(".。"):
         text = text.rstrip(".。")
     text = _ARRAY_CALL.sub("", text.strip(" "))
@@ -81,14 +76,17 @@ def _unwrapped(text: str, alphabet: Alphabet) -> str:
 
 def _cells(text: str, alphabet: Alphabet) -> Iterator[str | None]:
     """An empty cell between filled ones is a missing observation. Empty lines are nothing."""
+    marks = [name for name in alphabet.exact if _CELL_SEPARATOR.fullmatch(name)]
+    # A mark that is a symbol, and stands between spaces, is that symbol.
+    lone_mark = re.compile(rf"(?<!\S)({'|'.join(map(re.escape, marks))})(?!\S)") if marks else None
     for line in text.splitlines():
         if line.strip() in alphabet.exact:
             yield line.strip()
             continue
-        cells = [cell.strip() for cell in _CELL_SEPARATOR.split(line)]
-        filled = [k for k, cell in enumerate(cells) if cell]
-        if filled:
-            yield from (cell or None for cell in cells[filled[0] : filled[-1] + 1])
+        for k, piece in enumerate(lone_mark.split(line) if lone_mark else [line]):
+            cells = [piece] if k % 2 else [cell.strip() for cell in _CELL_SEPARATOR.split(piece)]
+            if filled := [place for place, cell in enumerate(cells) if cell]:
+                yield from (cell or None for cell in cells[filled[0] : filled[-1] + 1])
 
 
 def _words(cell: str | None, alphabet: Alphabet) -> list[str | None]:
@@ -106,37 +104,3 @@ def _words(cell: str | None, alphabet: Alphabet) -> list[str | None]:
         words.append(" ".join(parts[start : start + size]))
         start += size
     return words
-
-
-def _split_runs(words: list[str], alphabet: Alphabet, document: Document) -> dict[str, list[str]]:
-    """Take apart runs such as GGCACT or 红白红, where there is only one way to."""
-    if has_placeholder_symbols(document):
-        # With no names to go by, a run shows itself by repeating no more characters than B has columns.
-        run = "".join(words)
-        is_run = len(set(run)) < len(run) and len(set(run)) <= (len(document.symbols) or 6)
-        if is_run:
-            return {word: list(word) for word in words}
-    if document.symbols and all(len(symbol) == 1 for symbol in document.symbols):
-        return {word: list(word) for word in words}
-    runs = {word: _only_reading(word, alphabet) for word in words}
-    return {word: parts for word, parts in runs.items() if parts}
-
-
-def _only_reading(run: str, alphabet: Alphabet) -> list[str]:
-    """The names that spell a run, or nothing if it reads in no way or in two, as 12 does with 1, 2 and 12."""
-    sizes = {len(name.replace(" ", "")) for name in alphabet.exact} | {1}
-    is_name = cache(lambda text: text == "?" or alphabet.find(text) is not None)
-    # For each prefix that can be read: the number of readings, and where its last name starts.
-    readings = {0: (1, 0)}
-    for start in range(len(run)):
-        if start in readings:
-            for stop in (start + size for size in sizes):
-                if stop <= len(run) and is_name(run[start:stop]):
-                    readings[stop] = (min(readings.get(stop, (0,))[0] + readings[start][0], 2), start)
-    parts: list[str] = []
-    stop = len(run) if readings.get(len(run), (0,))[0] == 1 else 0
-    while stop:
-        start = readings[stop][1]
-        parts.append(run[start:stop])
-        stop = start
-    return parts[::-1]

@@ -1,0 +1,57 @@
+"""Which of a document's symbols a word means."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from hmmstudio.document.document import Document
+from hmmstudio.document.sequences import Tokens
+
+_MISSING_WORDS = frozenset({"?", "null", "none", "n/a", "#n/a", '""'})
+# Where the symbols are letters, these may just as well be a run of them.
+_MISSING_UNLESS_LETTERS = frozenset({"na", "nan"})
+# One empty cell turns a whole column of 3s into 3.0s.
+_WHOLE_NUMBER = re.compile(r"(\d+)\.0*")
+
+
+def _fold(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def squeezed(text: str) -> str:
+    """Without the case, width and spacing that do not tell names apart."""
+    return _fold(text).replace(" ", "")
+
+
+class Alphabet:
+    """Finds the symbol that a piece of text means, forgiving case and spacing where that is unambiguous."""
+
+    def __init__(self, document: Document) -> None:
+        self.exact = {**document.aliases, **{symbol: symbol for symbol in document.symbols}}
+        meanings: dict[str, set[str]] = {}
+        for name, symbol in self.exact.items():
+            meanings.setdefault(squeezed(name), set()).add(symbol)
+        self._folded = {name: found.pop() for name, found in meanings.items() if name and len(found) == 1}
+        self.most_words = max([1, *(len(name.split()) for name in self.exact)])
+        self.is_characters = bool(document.symbols) and all(len(symbol) == 1 for symbol in document.symbols)
+        has_letters = any(len(name) == 1 and name.isascii() and name.isalpha() for name in document.symbols)
+        self._missing = _MISSING_WORDS if has_letters else _MISSING_WORDS | _MISSING_UNLESS_LETTERS
+
+    def find(self, text: str) -> str | None:
+        found = self.exact.get(text) or self._folded.get(squeezed(text))
+        if found is None and (number := _WHOLE_NUMBER.fullmatch(text)):
+            return self.exact.get(number[1])
+        return found
+
+    def resolve(self, names: Iterable[str | None]) -> Tokens:
+        """Unknown names stay as they were written."""
+        tokens = Tokens.of(names)
+        return tokens.renamed(
+            {
+                name: self.find(name) or (None if _fold(name) in self._missing else name)
+                for name in tokens.vocabulary
+            }
+        )
+
+    def begins_longer_name(self, text: str) -> bool:
+        return any(_fold(name).startswith(_fold(text) + " ") for name in self.exact)

@@ -1,0 +1,74 @@
+"""Lining up a model's states and symbols with the labels of pasted matrices."""
+
+from collections.abc import Sequence
+
+from hmmstudio.document import edit_structure
+from hmmstudio.document.document import Document
+from hmmstudio.document.edit_structure import Kind
+from hmmstudio.document.paste.alphabet import Alphabet
+from hmmstudio.document.paste.grid import Block
+
+
+def labels_of(block: Block, kind: Kind) -> Sequence[str] | None:
+    if block.table == "emission":
+        return block.row_labels if kind == "state" else block.column_labels
+    if kind == "symbol":
+        return None
+    return block.column_labels if block.table == "start" else block.row_labels or block.column_labels
+
+
+def _places(document: Document, kind: Kind, labels: Sequence[str]) -> list[int | None]:
+    """Where the model already has each label."""
+    names = edit_structure.names_of(document, kind)
+    find = Alphabet(document).find if kind == "symbol" else {name.casefold(): name for name in names}.get
+    free = {name: k for k, name in enumerate(names)}
+    exact = [free.pop(label, None) for label in labels]
+    return [
+        free.pop(find(label.casefold()) or "", None) if place is None else place
+        for label, place in zip(labels, exact, strict=True)
+    ]
+
+
+def are_names(document: Document, kind: Kind, labels: Sequence[str] | None) -> bool:
+    """Whether the labels are the model's own names, in some order."""
+    count = len(edit_structure.names_of(document, kind))
+    return labels is not None and len(labels) == count and None not in _places(document, kind, labels)
+
+
+def sources_for(document: Document, kind: Kind, blocks: Sequence[Block], size: int) -> list[int | None]:
+    """Which old state or symbol each one becomes. One that a label names keeps its meaning."""
+    count = len(edit_structure.names_of(document, kind))
+    labels = next(filter(None, (labels_of(block, kind) for block in blocks)), None)
+    places: list[int | None] = [None] * size
+    # A lone matrix can follow the model's order. Several share their own, which the unlabelled rely on.
+    if labels and not (len(blocks) == 1 and are_names(document, kind, labels)):
+        found = _places(document, kind, labels)
+        # 0, 1, 2 against 1, 2, 3 is another way of counting, with no name in common.
+        is_recount = all(map(str.isdecimal, labels)) and size - found.count(None) < min(size, count)
+        places = places if is_recount else found
+    unclaimed = iter(sorted(set(range(count)) - set(places)))
+    return [next(unclaimed, None) if place is None else place for place in places]
+
+
+def apply_labels(document: Document, block: Block) -> tuple[Document, Sequence[int], Sequence[int]]:
+    """Name a model of the block's size, and say which of its rows and columns each of the block's is."""
+    document, states = _matched(document, "state", labels_of(block, "state"))
+    if block.table == "emission":
+        document, symbols = _matched(document, "symbol", block.column_labels)
+        return document, states, symbols
+    if block.table == "start":
+        return document, [0], states
+    if are_names(document, "state", block.column_labels):
+        return document, states, _matched(document, "state", block.column_labels)[1]
+    return document, states, states
+
+
+def _matched(document: Document, kind: Kind, labels: Sequence[str] | None) -> tuple[Document, Sequence[int]]:
+    """Labels that the model already has, in any order, find their places. Others become the names."""
+    in_order = range(len(edit_structure.names_of(document, kind)))
+    if not labels:
+        return document, in_order
+    places = _places(document, kind, labels)
+    if None not in places:
+        return document, [place for place in places if place is not None]
+    return edit_structure.rename(document, kind, dict(enumerate(labels))), in_order
