@@ -1,0 +1,70 @@
+"""Documents that several test files use, and plain views of them to compare."""
+
+import json
+
+from hmmstudio.document import reading
+from hmmstudio.document.examples import load_example
+from hmmstudio.document.numbers import written
+from hmmstudio.document.paste.placement import plan_paste
+from hmmstudio.teaching.refs import TABLES
+
+SAMPLE = """{
+  "format": 1,
+  "states": ["Box 1", "Box 2", "Box 3"],
+  "start": [0.2, 0.4, 0.4],
+  "transition": [[0.5, 0.2, 0.3], [0.3, 0.5, 0.2], [0.2, 0.3, 0.5]],
+  "emission": {"kind": "categorical", "symbols": ["red", "white"],
+               "probabilities": [[0.5, 0.5], [0.4, 0.6], [0.7, 0.3]]},
+  "sequences": [{"observations": ["red", "white", "red"]}]
+}"""
+
+
+def example(name):
+    return load_example(name).document
+
+
+def sample_with(**changes):
+    """The text of the sample with other values for some keys, those of the emission among them."""
+    content = json.loads(SAMPLE)
+    for key, value in changes.items():
+        is_emission_key = key in ("kind", "symbols", "probabilities", "aliases")
+        (content["emission"] if is_emission_key else content)[key] = value
+    return json.dumps(content, ensure_ascii=False)
+
+
+def over(*symbols):
+    """A model with these symbols and no sequence."""
+    row = [f"1/{len(symbols)}"] * len(symbols)
+    return reading.from_text(sample_with(symbols=symbols, probabilities=[row] * 3, sequences=[])).document
+
+
+def cells(document, table):
+    return [list(row.cells) for row in document.parameters.rows(table)]
+
+
+def steps(document, index=0):
+    return document.sequences[index].observations.to_list()
+
+
+def pasted(document, text, choice=None, **aim):
+    """`choice` is the button to press, if the paste is expected to ask."""
+    plan = plan_paste(document, text, **aim)
+    assert (plan.question is None) == (choice is None), plan.question
+    return next(option.document for option in plan.options if choice in (None, str(option.label)))
+
+
+def snapshot(document):
+    """Everything in a document as plain values, without going through its file."""
+
+    def row_as_written(row):
+        return list(map(written, row.cells)), list(map(written, row.previous or ())), sorted(row.typed)
+
+    return {
+        "names": (document.states, document.symbols, dict(document.aliases)),
+        "looks": (document.state_colours, document.symbol_colours, document.positions),
+        "tables": [list(map(row_as_written, document.parameters.rows(table))) for table in TABLES],
+        "sequences": [
+            (item.name, item.observations.to_list(), item.states and item.states.to_list(), item.seed)
+            for item in document.sequences
+        ],
+    }

@@ -1,0 +1,212 @@
+"""Every edit that the window can make, with arguments drawn at random."""
+
+from hmmstudio.document import copying, edit_sequences, edit_structure, edit_values, writing
+from hmmstudio.document.colours import SYMBOL_COLOURS
+from hmmstudio.document.examples import EXAMPLES
+from hmmstudio.document.numbers import parse_probability
+from hmmstudio.document.paste.placement import plan_paste
+from hmmstudio.document.paste.sequences import parse_sequence
+from hmmstudio.document.problems import model_problems, sequence_problem
+from hmmstudio.document.sequences import NamedSequence, Tokens
+from hmmstudio.teaching.refs import TABLES, parameter
+from tests.document.documents import example
+
+NUMBERS = ["0", "1", "0.5", "1/2", "1/3", "2/3", ".333", "25%", "0.1", "0.7", "1e-300", "0.9999999995"]
+NAMES = [
+    "red",
+    "white",
+    "红",
+    "白",
+    "Red",
+    "1",
+    "2",
+    "0",
+    "v3",
+    "State 2",
+    "a b",
+    'say "x"',
+    "\\",
+    "?",
+    ",",
+    "🎲",
+    "",
+]
+
+
+def _ref(random, document):
+    table = random.choice(TABLES)
+    rows, columns = document.parameters.rows(table), document.parameters.columns(table)
+    return parameter(table, random.randrange(len(rows)), random.randrange(len(columns)))
+
+
+def _item(random, document):
+    kind = random.choice(["state", "symbol"])
+    return kind, random.randrange(len(edit_structure.names_of(document, kind)))
+
+
+def _sequence(random, document):
+    return random.randrange(len(document.sequences) or 1)
+
+
+def _points(random, count):
+    return tuple((random.uniform(-900, 900), random.uniform(-900, 900)) for _ in range(count))
+
+
+def type_values(random, document):
+    values = {
+        _ref(random, document): parse_probability(random.choice(NUMBERS)) for _ in range(random.randint(1, 3))
+    }
+    return edit_values.type_values(document, values)
+
+
+def leave_row(random, document):
+    ref = _ref(random, document)
+    width = len(document.parameters.columns(ref.table))
+    values = {ref._replace(j=j): round(1 / width, 3) for j in range(width)}
+    return edit_values.rescale_if_rounded(edit_values.type_values(document, values), ref.table, ref.i)
+
+
+def drag(random, document):
+    return edit_values.drag_value(
+        document, _ref(random, document), random.choice([0.0, 1.0, random.random()])
+    )
+
+
+def add_edge(random, document):
+    return edit_values.add_edge(document, _ref(random, document))
+
+
+def remove_edge(random, document):
+    return edit_values.remove_edge(document, _ref(random, document))
+
+
+def transpose(_random, document):
+    return edit_values.transpose(document, "transition")
+
+
+def revert(_random, document):
+    return edit_values.revert_drafts(document)
+
+
+def add_state(random, document):
+    return edit_structure.add_state(
+        document, random.choice([None, _points(random, len(document.states) + 1)])
+    )
+
+
+def add_symbols(random, document):
+    return edit_structure.add_symbols(document, random.sample(NAMES, random.randrange(3)))
+
+
+def remove(random, document):
+    kind, index = _item(random, document)
+    return edit_structure.remove(document, kind, {index, random.randrange(4)})
+
+
+def rename(random, document):
+    kind, index = _item(random, document)
+    return edit_structure.rename(document, kind, {index: random.choice(NAMES)})
+
+
+def reorder(random, document):
+    return edit_structure.reorder(document, *_item(random, document), random.randrange(4))
+
+
+def recolour(random, document):
+    return edit_structure.recolour(
+        document, *_item(random, document), random.choice([*SYMBOL_COLOURS, "#12aB9f"])
+    )
+
+
+def move(random, document):
+    return edit_structure.move_states(document, _points(random, len(document.states)))
+
+
+def resize(random, document):
+    return edit_structure.resize(document, random.randint(1, 5), random.randint(1, 5))
+
+
+def paste_matrix(random, document):
+    height, width = (random.choice([1, 2, 3, len(document.states) or 4]) for _ in range(2))
+    rows = [random.choice([[f"1/{width}"] * width, random.choices(NUMBERS, k=width)]) for _ in range(height)]
+    if random.random() < 0.4:
+        labels = list(dict.fromkeys([*document.states, *document.symbols, *"pqrstuvwxyz"]))[
+            : height + width + 2
+        ]
+        rows = [[label, *row] for label, row in zip(random.sample(labels, height), rows, strict=True)]
+        rows.insert(0, ["", *random.sample(labels, width)])
+    cursor = _ref(random, document) if document.states and random.random() < 0.5 else None
+    text = "\n".join(map("\t".join, rows))
+    return random.choice(
+        plan_paste(document, text, cursor, random.choice([None] * 4 + [*TABLES])).options
+    ).document
+
+
+def paste_model(random, document):
+    other = example(random.choice(list(EXAMPLES)))
+    text = random.choice([writing.to_text(other), copying.as_latex(other.parameters) + ", O=(红,白)"])
+    return random.choice(plan_paste(document, text).options).document
+
+
+def type_observations(random, document):
+    index = _sequence(random, document)
+    length = len(document.sequences[index]) if document.sequences else 0
+    start, stop = sorted(random.randint(0, length) for _ in range(2))
+    words = random.choices(random.choice([document.symbols or NAMES, NAMES]), k=random.randrange(5))
+    return edit_sequences.splice(document, index, start, stop, parse_sequence(", ".join(words), document))
+
+
+def add_sequence(random, document):
+    return edit_sequences.add_sequences(document, [NamedSequence(random.choice(NAMES), Tokens.of(()))])
+
+
+def rename_sequence(random, document):
+    if not document.sequences:
+        return document
+    return edit_sequences.rename_sequence(document, _sequence(random, document), random.choice(NAMES))
+
+
+def remove_sequence(random, document):
+    return edit_sequences.set_sequence(document, _sequence(random, document), None)
+
+
+def sample(random, document):
+    drawn = edit_sequences.draw_sample(document.parameters.model, random.randint(1, 30), random.randrange(99))
+    return edit_sequences.put_sample(document, _sequence(random, document), drawn)
+
+
+def repair(random, document):
+    problems = [*model_problems(document.parameters)]
+    problems += filter(None, (sequence_problem(document, k) for k in range(len(document.sequences))))
+    repairs = [repair for problem in problems for repair in problem.repairs]
+    return random.choice(repairs).edit(document) if repairs else document
+
+
+WITHOUT_STATES = [
+    add_state,
+    add_symbols,
+    resize,
+    paste_matrix,
+    paste_model,
+    type_observations,
+    add_sequence,
+    rename_sequence,
+    remove_sequence,
+    repair,
+]
+EDITS = [
+    *WITHOUT_STATES,
+    type_values,
+    leave_row,
+    drag,
+    add_edge,
+    remove_edge,
+    transpose,
+    revert,
+    remove,
+    rename,
+    reorder,
+    recolour,
+    move,
+    sample,
+]
