@@ -2,17 +2,18 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from hmmstudio.core import HMMError
 from hmmstudio.document import examples as built_in
 from hmmstudio.document.importing import TokenRule
-from hmmstudio.i18n import _
+from hmmstudio.i18n import Message, _
 
 app = typer.Typer(
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
     help=_("See hidden Markov models work. With no command, or with only a document, opens the app."),
 )
@@ -48,17 +49,27 @@ def solve(
 ) -> None:
     from hmmstudio.cli.solve import print_solution
 
+    if data is None and (tokens or encoding):
+        raise HMMError(Message("--tokens and --encoding say how to read a data file. Give one with --data."))
     print_solution(document, data, tokens, encoding, as_json)
 
 
 def main() -> None:
     arguments = sys.argv[1:]
-    if not arguments or arguments[0] not in {*typer.main.get_group(app).commands, "--help"}:
+    # Anything longer is left to Typer, which can tell a mistyped command from a document.
+    is_document = len(arguments) == 1 and not arguments[0].startswith("-")
+    if not arguments or (is_document and arguments[0] not in typer.main.get_group(app).commands):
         arguments = ["open", *arguments]
     # A console that lacks α or 红 shows an escape for it, which beats a traceback.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        app(arguments, prog_name="hmmstudio")
+        sys.exit(app(arguments, prog_name="hmmstudio", standalone_mode=False))
     except HMMError as error:
-        print(f"hmmstudio: {error}", file=sys.stderr)
-        sys.exit(2)
+        _refuse(str(error))
+    except typer.TyperException as error:
+        _refuse(error.format_message())
+
+
+def _refuse(message: str) -> NoReturn:
+    print("hmmstudio:", *message.splitlines(), file=sys.stderr)
+    sys.exit(2)
