@@ -1,11 +1,11 @@
-"""Paint every workspace of the installed package, which needs all of its resources."""
+"""Paint every panel of the installed package, which needs all of its resources."""
 
 import sys
 
 from PySide6.QtWidgets import QApplication
 
 import hmmstudio
-from hmmstudio.gui.docks import WORKSPACES
+from hmmstudio.gui.panels import PANELS
 from hmmstudio.gui.window import Window
 
 assert "site-packages" in hmmstudio.__file__
@@ -15,8 +15,8 @@ application = QApplication([])
 window = Window()
 window.files.open("example:three-boxes")
 window.show()
-for name in WORKSPACES:
-    window.area.switch_to(name)
+for panel in PANELS:
+    window.area.show_panel(panel.key)
     application.processEvents()
     window.grab()
 sys.excepthook = sys.__excepthook__

@@ -21,6 +21,7 @@ from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.forward import ForwardStory
 from hmmstudio.teaching.numbers import Formatter, Number
 from hmmstudio.teaching.results import Results
+from hmmstudio.teaching.story import Options
 from hmmstudio.teaching.viterbi import ViterbiStory
 
 # Past these, a table is too much to read, and the answers stand alone.
@@ -113,17 +114,17 @@ def _answer(name: str, number: Number) -> str:
 
 
 def _print_one(console: Console, results: Results) -> None:
-    forward, viterbi = ForwardStory(results), ViterbiStory(results)
+    forward, viterbi = ForwardStory(results, Options()), ViterbiStory(results, Options())
 
     def delta_and_psi(t: int, state: int) -> str:
-        source = viterbi.survivor(t, state)
-        return _format(viterbi.cell(t, state)) + ("" if source is None else f" ← {source + 1}")
+        sources = ", ".join(str(source + 1) for source in viterbi.survivors(t, state))
+        return _format(viterbi.cell(t, state)) + (f" ← {sources}" if sources else "")
 
     if results.length <= _LONGEST_TABLE and results.n_states <= _WIDEST_TABLE:
         console.print()
         console.print(_table(_("Forward α"), results, lambda t, i: _format(forward.cell(t, i))))
         console.print(_table(_("Viterbi δ ← ψ"), results, delta_and_psi))
-    console.print(_answer("P(O|λ)", forward.answer))
+    console.print(_answer("P(O|λ)", forward.values.likelihood))
     if viterbi.path is None:
         console.print(str(forward.step(forward.answer_address).sentence))
         return

@@ -42,3 +42,11 @@ def log_ratio(log_part: Floats, log_whole: Floats) -> Floats:
 
 def transposed(matrix: Floats) -> Floats:
     return np.ascontiguousarray(matrix.T)
+
+
+def running_sum(logs: Floats) -> Floats:
+    """`cumsum` without the drift. Multiples of 2⁻¹⁶ add up exactly, and what is left of each term is tiny."""
+    coarse = np.round(logs * 2.0**16) / 2.0**16
+    fine = np.subtract(logs, coarse, out=np.zeros_like(logs), where=np.isfinite(logs))
+    sums: Floats = np.cumsum(coarse) + np.cumsum(fine)
+    return sums

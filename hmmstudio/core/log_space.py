@@ -87,16 +87,19 @@ def _sweep(
     passed: VectorOut,
 ) -> None:
     n = len(log_start)
+    lost = 0.0
     terms, plain_shares = np.empty(n), np.empty(n)
     for sequence in range(len(offsets) - 1):
         first = offsets[sequence]
         for t in range(first, offsets[sequence + 1]):
             if t == first:
-                passed[t] = 0.0
+                passed[t] = lost = 0.0
                 for j in range(n):
                     messages[t, j] = log_start[j]
             else:
-                passed[t] = passed[t - 1] + totals[t - 1]
+                # Kahan's sum: what rounding drops is carried on, or a million steps would cost five digits.
+                passed[t] = passed[t - 1] + (totals[t - 1] + lost)
+                lost = totals[t - 1] + lost - (passed[t] - passed[t - 1]) if passed[t] > -math.inf else 0.0
                 for j in range(n):
                     # The plain sum saves N exponentials, and is as good unless it is near underflow.
                     arriving = 0.0

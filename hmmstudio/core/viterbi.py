@@ -24,6 +24,7 @@ from hmmstudio.core.arrays import (
     VectorOut,
     log,
     log_ratio,
+    running_sum,
     transposed,
 )
 from hmmstudio.core.encoding import Data
@@ -60,7 +61,7 @@ class ViterbiTrellis:
     def log_delta(self) -> Floats:
         """T×N."""
         log_delta = self._scores.copy()
-        log_delta[1:] += np.cumsum(self.log_scales[:-1])[:, None]
+        log_delta[1:] += running_sum(self.log_scales[:-1])[:, None]
         return log_delta
 
     @lazy

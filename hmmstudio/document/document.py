@@ -139,4 +139,10 @@ class Document:
         if sequence is None or sequence.observations.unknown_to(self.symbols):
             sequence = NamedSequence("", Tokens.of(()))
         path = None if sequence.states is None else sequence.states.positions_in(self.states)
-        return Results(model, sequence.observations.positions_in(self.symbols), self.parameters.values, path)
+        return Results(
+            model,
+            sequence.observations.positions_in(self.symbols),
+            self.parameters.values,
+            path,
+            self.aliases,
+        )

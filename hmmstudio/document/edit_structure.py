@@ -103,9 +103,7 @@ def _rename_in_sequences(document: Document, kind: Kind, names: Mapping[str, str
     if not names:
         return document
     if kind == "state":
-        sequences = (
-            s if s.states is None else s.with_states(s.states.renamed(names)) for s in document.sequences
-        )
+        sequences = (s.with_paths(lambda states: states.renamed(names)) for s in document.sequences)
         return replace(document, sequences=tuple(sequences))
     sequences = (replace(s, observations=s.observations.renamed(names)) for s in document.sequences)
     # 红 stays an alias of red only while the symbol is called one or the other.

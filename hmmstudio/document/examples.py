@@ -17,6 +17,9 @@ class Example:
     title: Message
     teaches: Message
     source: Message
+    # The panel that it opens in, and what it asks there.
+    panel: str | None = None
+    question: Message | None = None
 
 
 def _li_hang_exercise(number: str, teaches: Message) -> Example:
@@ -52,6 +55,17 @@ EXAMPLES = {
         Message("Three weathers"),
         Message("Starting from the stationary distribution, when no π is given."),
         Message("A Chinese tutorial"),
+    ),
+    "week-of-weather": Example(
+        Message("A week of weather"),
+        Message("Four questions about one week: two probabilities and two best guesses."),
+        Message("Made for HMM Studio"),
+        "own",
+        Message(
+            "Four questions. How likely are this weather and this diary together? How likely is the diary, "
+            "whatever the weather? Which diary best fits this weather? Which weather best fits this diary? "
+            "Click an answer to see its working."
+        ),
     ),
     "walk-shop-clean": Example(
         Message("Walk, shop, clean"),
@@ -95,6 +109,10 @@ def load_example(name: str) -> reading.Loaded:
         )
     file = resources.files("hmmstudio.resources") / "examples" / (name + reading.SUFFIX)
     return reading.from_text(file.read_text(encoding="utf-8"))
+
+
+def example_at(source: str) -> Example | None:
+    return EXAMPLES.get(source.removeprefix(PREFIX)) if source.startswith(PREFIX) else None
 
 
 def load_any(source: str) -> reading.Loaded:

@@ -48,6 +48,7 @@ class _Sequence(_Strict):
     observations: _Steps
     name: str = ""
     states: _Steps | None = None
+    path: _Steps | None = None
     seed: _Index | None = None
 
 
@@ -81,16 +82,22 @@ class Loaded(NamedTuple):
     notes: list[Message]
 
 
-def load(path: Path) -> Loaded:
+class SidewaysEmission(HMMError):
+    """B is written column to row, and is not square, so it cannot even open as a draft."""
+
+
+def load(path: Path, transpose_emission: bool = False) -> Loaded:
     try:
-        return from_text(read_text(path))
+        return from_text(read_text(path, unicode_only=True), transpose_emission)
     except HMMError as error:
-        raise HMMError(Message("{file}: {problem}", file=path.name, problem=error.message)) from error
+        raise type(error)(Message("{file}: {problem}", file=path.name, problem=error.message)) from error
 
 
-def from_text(text: str) -> Loaded:
+def from_text(text: str, transpose_emission: bool = False) -> Loaded:
     """A row with a wrong sum becomes a draft, and an unknown symbol stays in its sequence."""
     file = _decode(text)
+    if transpose_emission:
+        file.emission.probabilities = [list(row) for row in zip(*file.emission.probabilities, strict=False)]
     document = _with_looks(Document.of(_parameters(file)), file)
     saved_drafts = {(draft.table, draft.row): draft for draft in file.drafts}
     unexplained = []
@@ -194,7 +201,7 @@ def _parameters(file: _File) -> Parameters:
     if is_sideways and len(emission) != len(names.states):
         sideways = [_cells(row, Message("The emission matrix B")) for row in emission]
         if looks_transposed(sideways):
-            raise HMMError(
+            raise SidewaysEmission(
                 Message("The columns of B sum to 1, but its rows do not. Transpose it: a row to a state.")
             )
     _check_count("“transition”", file.transition, len(names.states))
@@ -222,22 +229,27 @@ def _tokens(steps: _Steps) -> Tokens:
 def _sequence(item: _Sequence, index: int, document: Document) -> NamedSequence:
     steps = item.observations
     observations = parse_sequence(steps, document) if isinstance(steps, str) else _tokens(steps)
-    sequence = NamedSequence(item.name, observations, seed=item.seed)
-    if item.states is None:
-        return sequence
-    place = Message("“states” of sequence {number}", number=index + 1)
-    _check_count(place, item.states, len(sequence))
-    states = _tokens(item.states)
-    if unknown := states.unknown_to(document.states):
-        raise HMMError(
-            Message(
-                "{place} has “{name}” at position {position}, which is not a state.",
-                place=place,
-                name=unknown[0],
-                position=states.first(unknown) + 1,
+
+    def states_of(key: str, steps: _Steps | None) -> Tokens | None:
+        if steps is None:
+            return None
+        place = Message("“{key}” of sequence {number}", key=key, number=index + 1)
+        _check_count(place, steps, len(observations))
+        states = _tokens(steps)
+        if unknown := states.unknown_to(document.states):
+            raise HMMError(
+                Message(
+                    "{place} has “{name}” at position {position}, which is not a state.",
+                    place=place,
+                    name=unknown[0],
+                    position=states.first(unknown) + 1,
+                )
             )
-        )
-    return sequence.with_states(states)
+        return states if states.vocabulary else None
+
+    return NamedSequence(
+        item.name, observations, states_of("states", item.states), item.seed, states_of("path", item.path)
+    )
 
 
 def _with_looks(document: Document, file: _File) -> Document:

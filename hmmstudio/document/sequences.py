@@ -1,6 +1,6 @@
 """Sequences as the user gave them, unknown symbols included."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -83,16 +83,23 @@ class NamedSequence:
     states: Tokens | None = None
     # Set while the sequence is exactly as the sampler drew it.
     seed: int | None = None
+    # A path of the user's own, to be scored against the best.
+    path: Tokens | None = None
 
     def __len__(self) -> int:
         return len(self.observations)
 
     def spliced(self, start: int, stop: int, new: Tokens) -> "NamedSequence":
         """Replace some steps. Nothing is known of the new steps' states."""
-        states = self.states
-        if states is not None:
-            states = states.spliced(start, stop, Tokens((), np.full(len(new), MISSING, dtype=np.int32)))
-        return NamedSequence(self.name, self.observations.spliced(start, stop, new)).with_states(states)
+        unknown = Tokens((), np.full(len(new), MISSING, dtype=np.int32))
+        edited = replace(self, observations=self.observations.spliced(start, stop, new), seed=None)
+        # Changing an observation asks a new question of the same path.
+        is_same_length = len(new) == stop - start
+        spliced = edited.with_paths(lambda states: states.spliced(start, stop, unknown))
+        return replace(spliced, path=self.path) if is_same_length else spliced
 
-    def with_states(self, states: Tokens | None) -> "NamedSequence":
-        return replace(self, states=states if states is not None and states.vocabulary else None)
+    def with_paths(self, change: Callable[[Tokens], Tokens]) -> "NamedSequence":
+        """Change the true states and the drawn path alike. One that names no state any more is dropped."""
+        changed = (None if states is None else change(states) for states in (self.states, self.path))
+        states, path = (states if states is not None and states.vocabulary else None for states in changed)
+        return replace(self, states=states, path=path)

@@ -12,10 +12,12 @@ from hmmstudio.document.limits import LARGEST_FILE
 from hmmstudio.i18n import Message
 
 # Left to choose among all encodings, chardet reads a few GBK characters as Korean.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_ENCODINGS = (*_UNICODE, "gb18030", "big5hkscs", "cp1252")
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
+def read_text(path: Path, encoding: str | None = None, unicode_only: bool = False) -> str:
+    """`unicode_only` is for documents, whose few names are too little to tell the older encodings apart by."""
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise HMMError(
@@ -25,7 +27,11 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         encoding = (
             encoding
             or chardet.detect(
-                data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+                data,
+                include_encodings=_UNICODE if unicode_only else _ENCODINGS,
+                no_match_encoding="utf-8",
+                max_bytes=len(data) + 1,
+                compat_names=False,
             )["encoding"]
         )
         if encoding is None:
@@ -34,7 +40,9 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     except OSError as error:
         raise HMMError(Message("The file cannot be read: {reason}.", reason=error.strerror)) from error
     except (UnicodeError, LookupError) as error:
-        raise HMMError(Message("The file cannot be read as {encoding} text.", encoding=encoding)) from error
+        raise HMMError(
+            Message("The file cannot be read as {encoding} text. Save it as UTF-8.", encoding=encoding)
+        ) from error
 
 
 def write_text(path: Path, text: str) -> None:

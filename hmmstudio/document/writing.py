@@ -89,6 +89,8 @@ def _sequence(sequence: NamedSequence) -> str:
     keys = {"name": _json(sequence.name), "observations": _steps(sequence.observations)}
     if sequence.states is not None:
         keys["states"] = _steps(sequence.states)
+    if sequence.path is not None:
+        keys["path"] = _steps(sequence.path)
     if sequence.seed is not None:
         keys["seed"] = _json(sequence.seed)
     return _object(keys)

@@ -1,16 +1,20 @@
 """The state graph: π and B on each state, A on the edges."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
+from hmmstudio.document.document import Document
 from hmmstudio.figures.curves import box_around, clamp
-from hmmstudio.figures.graph_layout import Camera, Edge, GraphLayout, Skeleton, lay_out
+from hmmstudio.figures.graph_layout import Camera, Edge, GraphLayout, Skeleton, fitted, lay_out, skeleton_of
 from hmmstudio.figures.ink import Ink, Type, is_lettered, text_width
 from hmmstudio.figures.scene import Scene
 from hmmstudio.teaching.refs import Ref, parameter
 
 _DIGITS = 3
+_MOST_THUMBNAIL_LABELS = 12
 # The radii, in pixels, at which a state has room for its bar of B, and for π as well.
 _ROOM_FOR_BAR = 23
 _ROOM_FOR_START = 30
@@ -29,9 +33,7 @@ def graph_layout(scene: Scene, skeleton: Skeleton, camera: Camera) -> GraphLayou
 def paint_graph(ink: Ink, layout: GraphLayout, selected: Collection[int | Ref] = ()) -> None:
     """`selected` holds states by index and edges by reference."""
     lit = ink.lit | {item for item in selected if isinstance(item, Ref)}
-    step = ink.scene.step
-    subject = step.value.ref if step and step.value else None
-    active = {ref.state for ref in (subject, ink.scene.pointed) if ref and not ref.is_parameter}
+    active = {ref.state for ref in (ink.scene.subject, ink.scene.pointed) if ref and not ref.is_parameter}
     for state, centre in enumerate(layout.states):
         if state in selected or state in active:
             colour = ink.theme.accent if state in selected else ink.scene.state_colour(state)
@@ -53,6 +55,21 @@ def paint_graph(ink: Ink, layout: GraphLayout, selected: Collection[int | Ref] =
             ink.tag(
                 edge.label, value_text(ink.scene, edge.ref), Type(layout.text_size, True), colour, edge.ref
             )
+
+
+def paint_thumbnail(ink: Ink, area: QRectF, document: Document) -> None:
+    """The graph at a comfortable size, shrunk whole."""
+    scene, shrink = Scene(document, ink.theme), min(max(area.height() / 240, 0.55), 1)
+    width, height = area.width() / shrink, area.height() / shrink
+    skeleton = skeleton_of(document, width / height, False)
+    ink.painter.save()
+    ink.painter.translate(area.topLeft())
+    ink.painter.scale(shrink, shrink)
+    layout = graph_layout(scene, skeleton, fitted(skeleton, width, height, ink.size))
+    if len(layout.edges) > _MOST_THUMBNAIL_LABELS:
+        layout = replace(layout, edges=tuple(replace(edge, has_room=False) for edge in layout.edges))
+    paint_graph(Ink(ink.painter, scene), layout)
+    ink.painter.restore()
 
 
 def _value_colour(ink: Ink, ref: Ref, is_lit: bool) -> QColor:

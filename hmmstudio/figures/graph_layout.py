@@ -86,7 +86,7 @@ def arranged(count: int, arrangement: Arrangement, aspect: float) -> tuple[compl
     return tuple(complex(point.real * stretch, point.imag) for point in points)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _shown_edges(parameters: Parameters, with_symbols: bool) -> tuple[Ref, ...]:
     tables: tuple[Table, ...] = ("transition", "emission") if with_symbols else ("transition",)
     edges = [
@@ -136,7 +136,7 @@ def _is_loop(ref: Ref) -> bool:
     return ref.quantity == "transition" and ref.i == ref.j
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _loop_directions(skeleton: Skeleton) -> dict[int, complex]:
     """Each loop points into the widest opening among its state's edges and neighbours."""
     candidates = -1j * np.exp(1j * np.radians(np.arange(0, 360, 15)))
@@ -166,7 +166,7 @@ def _loop_reach(radius: float) -> float:
     return clamp(radius * 0.8, 19, 44)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def fitted(skeleton: Skeleton, width: float, height: float, sizes: Sizes) -> Camera:
     """The closest camera that shows everything."""
     if not skeleton.states:
@@ -253,7 +253,7 @@ def _place_labels(
     return tuple(edges[k] for k in range(len(refs)))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def lay_out(skeleton: Skeleton, camera: Camera, sizes: Sizes, label_characters: int) -> GraphLayout:
     radius = _radius(camera.scale, sizes)
     symbol_radius = clamp(radius * 0.42, sizes.ball, 24)

@@ -1,21 +1,35 @@
 """The drawing vocabulary that all figures share, and the record of which number lies where."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from heapq import nlargest
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter, QPainterPath, QPen, QPolygonF
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QLinearGradient,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+)
 
 from hmmstudio.document.colours import named_colour
 from hmmstudio.figures.curves import Curve, box_around, clamp, from_qpoint, qpoint, unit
 from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import font
+from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Ref, parameter
 
 _MOST_BAR_SEGMENTS = 12
+
+Probe = Callable[[complex], Ref | None]
 
 
 class Type(NamedTuple):
@@ -58,6 +72,8 @@ class Ink:
         self.lit = scene.lit
         # Later entries lie on top.
         self.hits: list[tuple[QRectF, Ref]] = []
+        # For numbers too many or too thin to list: an area, and the way to find the number at a point of it.
+        self.probes: list[tuple[QRectF, Probe]] = []
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
 
     def hit(self, area: QRectF, ref: Ref | None) -> None:
@@ -68,6 +84,9 @@ class Ink:
                     ref,
                 )
             )
+
+    def probe(self, area: QRectF, find: Probe) -> None:
+        self.probes.append((area, find))
 
     @contextmanager
     def faded(self, opacity: float) -> Iterator[None]:
@@ -128,6 +147,42 @@ class Ink:
 
     def dot(self, centre: complex, radius: float, colour: QColor) -> None:
         self.shape(box_around(centre, 2 * radius, 2 * radius), colour)
+
+    def lines(
+        self,
+        ends: Iterable[tuple[complex, complex]],
+        colour: QColor,
+        width: float | None = None,
+        dashed: bool = False,
+    ) -> None:
+        self.pen(colour, width, dashed)
+        if lines := [QLineF(start.real, start.imag, end.real, end.imag) for start, end in ends]:
+            self.painter.drawLines(lines)
+
+    def cross(self, centre: complex, radius: float) -> None:
+        """Marks what cannot happen."""
+        self.shape(box_around(centre, 2 * radius, 2 * radius), self.theme.error, self.theme.card)
+        arms = [radius * arm for arm in (0.4 + 0.4j, 0.4 - 0.4j)]
+        self.lines(((centre - arm, centre + arm) for arm in arms), self.theme.card, self.size.outline)
+
+    def raster(self, area: QRectF, pixels: NDArray[np.integer], colours: Sequence[QColor]) -> None:
+        """Stretch a grid of indices into `colours` over an area."""
+        rgb = np.ascontiguousarray(np.array([colour.rgba() for colour in colours], np.uint32)[pixels])
+        image = QImage(rgb.data, rgb.shape[1], rgb.shape[0], QImage.Format.Format_ARGB32)
+        self.painter.drawImage(area, image.copy())
+
+    def fitted(self, number: Number, style: Type, width: float, digits: int | None = None) -> str:
+        """A number with as many digits as fit, but never fewer than two."""
+        texts = (
+            self.scene.formatter(number, count)
+            for count in range(digits or self.scene.formatter.digits, 2, -1)
+        )
+        return next(
+            (text for text in texts if text_width(text, style) <= width), self.scene.formatter(number, 2)
+        )
+
+    def observation_tint(self, symbol: int) -> QColor | None:
+        return self.theme.tint(self.scene.symbol_colour(symbol), 0.55) if symbol >= 0 else None
 
     def text(
         self,
@@ -227,7 +282,11 @@ class Ink:
     def named_ball(self, centre: complex, radius: float, symbol: int, style: Type, width: float) -> None:
         """A ball and its name, centred together within `width`."""
         name = self.scene.document.symbols[symbol] if symbol >= 0 else "?"
-        name = "" if is_lettered(name) else elided(name, style, int(width - 2 * radius - 6))
+        room = int(width - 2 * radius - 6)
+        if not is_lettered(name) and room < 2.2 * style.size and room < text_width(name, style) <= width:
+            self.text(centre, name, style)
+            return
+        name = "" if is_lettered(name) else elided(name, style, room).removeprefix("…")
         beside = text_width(name, style) + 6 if name else 0
         self.ball(centre - beside / 2, radius, symbol)
         self.text(centre - beside / 2 + radius + 6, name, style, align="left")

@@ -23,6 +23,21 @@ class Scene:
     terms_shown: float = math.inf
     # The number under the mouse, in whichever panel.
     pointed: Ref | None = None
+    # The cell whose paths are listed.
+    cell: Ref | None = None
+
+    @property
+    def subject(self) -> Ref | None:
+        return self.step.subject if self.step else None
+
+    @property
+    def routes(self) -> list[Ref]:
+        """The whole path to pick out, if there is one. The mouse comes first."""
+        return [ref for ref in (self.pointed, self.subject) if ref and ref.packed_path][:1]
+
+    @cached_property
+    def state_colours(self) -> list[QColor]:
+        return [self.theme.colour(name) for name in self.document.state_colours]
 
     @cached_property
     def lit(self) -> set[Ref]:

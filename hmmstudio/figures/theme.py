@@ -90,6 +90,8 @@ class Theme:
     warning: QColor
     error: QColor
     curtain: QColor
+    # Picks out a whole path.
+    marker: QColor
     palette: Mapping[str, str]
     size: Sizes = Sizes()
 
@@ -130,6 +132,7 @@ LIGHT = Theme(
     warning=QColor("#a85d00"),
     error=QColor("#c62838"),
     curtain=QColor("#46508a"),
+    marker=QColor("#ffe07a"),
     palette=_LIGHT_PALETTE,
 )
 DARK = Theme(
@@ -146,6 +149,7 @@ DARK = Theme(
     warning=QColor("#f0b04a"),
     error=QColor("#ff7b86"),
     curtain=QColor("#46508a"),
+    marker=QColor("#75621f"),
     palette=_DARK_PALETTE,
 )
 

@@ -1,16 +1,18 @@
 """Mathematics on screen: general formulas by ziamath, lines of numbers as text runs that answer to the mouse."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor
 from PySide6.QtSvg import QSvgRenderer
 
-from hmmstudio.figures.ink import Ink, Type, elided, text_width
+from hmmstudio.figures.ink import Ink, Type, elided, metrics, text_width
 from hmmstudio.figures.theme import font
-from hmmstudio.teaching.working import Piece, Run
+from hmmstudio.teaching.notation import Run
+from hmmstudio.teaching.working import Piece
 
 _REFERENCE_SIZE = 20
 _SCRIPT_SCALE = 0.72
@@ -54,7 +56,7 @@ def _set_run(run: Run, size: int) -> tuple[str, Type]:
     style = Type(size if run.script == "none" else round(size * _SCRIPT_SCALE), math=True)
     if run.style == "name":
         return elided(run.text, style, 6 * size), style
-    return italic(run.text) if run.style == "variable" else run.text, style
+    return italic(run.text) if run.style in ("variable", "hatted") else run.text, style
 
 
 @lru_cache(maxsize=4096)
@@ -85,30 +87,47 @@ def paint_pieces(
                 area, ink.theme.tint(ink.theme.accent if piece.state is None else colour, 0.16), corner=4
             )
         ink.hit(area, piece.ref)
-        ink.painter.setPen(ink.theme.tint(colour, 0.55) if piece.loses else colour)
+        colour = ink.theme.tint(colour, 0.55) if piece.loses else colour
         for run, offset in zip(piece.runs, _offsets(piece.runs, size), strict=False):
             text, style = _set_run(run, size)
             ink.painter.setFont(font(*style))
+            ink.painter.setPen(colour)
             ink.painter.drawText(
                 QPointF(x + offset, round(baseline.imag + size * _SCRIPT_SHIFT[run.script])), text
             )
+            if run.style == "hatted":
+                _paint_hat(ink, complex(x + offset, baseline.imag), text, style, colour)
         x += piece_width(piece, size)
 
 
-def wrapped(pieces: Sequence[Piece], size: int, width: float) -> list[list[Piece]]:
-    """Break a line only where a piece allows it."""
+def _paint_hat(ink: Ink, origin: complex, letter: str, style: Type, colour: QColor) -> None:
+    """Qt does not place accents by a math font's tables."""
+    glyph, size = metrics(style).tightBoundingRect(letter), style.size
+    peak = origin + complex(glyph.center().x() + size * 0.1, glyph.top() - size * 0.2)
+    ink.lines(((peak, peak + arm * size) for arm in (-0.17 + 0.15j, 0.17 + 0.15j)), colour, size / 18)
+
+
+def _split(pieces: Sequence[Piece], starts_group: Callable[[Piece], bool]) -> list[list[Piece]]:
     groups: list[list[Piece]] = []
     for piece in pieces:
-        if piece.may_break_before or not groups:
+        if starts_group(piece) or not groups:
             groups.append([])
         groups[-1].append(piece)
+    return groups
+
+
+def wrapped(pieces: Sequence[Piece], size: int, width: float) -> list[list[Piece]]:
+    """Break before an equals sign where that is enough, and otherwise where a piece allows it."""
+
+    def width_of(group: list[Piece]) -> float:
+        return sum(piece_width(piece, size) for piece in group)
+
     lines: list[list[Piece]] = []
-    used = 0.0
-    for group in groups:
-        needed = sum(piece_width(piece, size) for piece in group)
-        if not lines or used + needed > width:
-            lines.append([])
-            used = 0
-        lines[-1] += group
-        used += needed
+    for side in _split(pieces, lambda piece: piece.may_break_before and piece.runs[0].text == " = "):
+        for group in (
+            [side] if width_of(side) <= width else _split(side, lambda piece: piece.may_break_before)
+        ):
+            if not lines or width_of(lines[-1] + group) > width:
+                lines.append([])
+            lines[-1] += group
     return lines

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QRectF, Qt
 
-from hmmstudio.figures.ink import Ink, Type, metrics
+from hmmstudio.figures.ink import Ink, Type, elided, metrics
 from hmmstudio.figures.typesetting import formula, paint_formula, paint_pieces, piece_width, wrapped
 from hmmstudio.teaching.steps import Step
 from hmmstudio.teaching.working import Piece, write_out
@@ -18,8 +18,8 @@ def paint_working(ink: Ink, area: QRectF, step: Step) -> float:
     area = area.adjusted(sizes.margin + 2, 0, -sizes.margin, -sizes.gap / 2)
     sentence, style = str(step.sentence), Type(sizes.sentence_text)
     sentence_height = metrics(style).boundingRect(area, Qt.TextFlag.TextWordWrap, sentence).height()
-    rule = formula(step.formula, ink.theme.text.name())
     working = write_out(step, ink.scene.document.symbols, ink.scene.formatter)
+    rule = formula(working.formula, ink.theme.text.name())
 
     def lines_at(size: int, with_symbols: bool) -> list[list[Piece]]:
         width = area.width() - sum(piece_width(piece, size) for piece in working.subject)
@@ -51,9 +51,23 @@ def paint_working(ink: Ink, area: QRectF, step: Step) -> float:
     y += heights[1] + spacing + size
     paint_pieces(ink, complex(area.left(), y), working.subject, size)
     indent = sum(piece_width(piece, size) for piece in working.subject)
-    is_decided = shown > len(step.terms) - (not step.factors)
+    is_decided = shown > step.stages - 1
     for line in lines:
         pieces = [replace(piece, loses=piece.loses and is_decided) for piece in line if piece.term < shown]
         paint_pieces(ink, complex(area.left() + indent, y), pieces, size)
         y += size * _LINE_HEIGHT
     return sum(heights) + 2 * spacing
+
+
+def paint_caption(ink: Ink, area: QRectF, sentence: str, lines: int = 1) -> QRectF:
+    """A step's sentence alone, above a figure. Returns the area that is left."""
+    style, margin = Type(ink.size.sentence_text), ink.size.margin
+    height = metrics(style).lineSpacing() * lines
+    top = QRectF(area.left() + margin, area.top() + 2, area.width() - 2 * margin, height)
+    ink.paragraph(
+        top,
+        elided(sentence, style, int(top.width() * (1 + 0.85 * (lines - 1)))),
+        style,
+        Qt.AlignmentFlag.AlignLeft,
+    )
+    return area.adjusted(0, height + ink.size.gap, 0, 0)

@@ -11,10 +11,12 @@ from hmmstudio.core import HMMError
 from hmmstudio.document import copying
 from hmmstudio.document.document import Document
 from hmmstudio.gui import commands
-from hmmstudio.gui.docks import WORKSPACES
+from hmmstudio.gui.number_style import fill_number_menu
 from hmmstudio.gui.panels.table import ParameterTable
+from hmmstudio.gui.panels.tables import ResultTableView
 from hmmstudio.gui.state import AppState, Notice
 from hmmstudio.gui.widgets import refill_on_opening
+from hmmstudio.gui.workspaces import WORKSPACES
 from hmmstudio.i18n import _
 from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES
 
@@ -51,7 +53,7 @@ def _copy_text(state: AppState, text: Callable[[], str]) -> None:
 def _copy(state: AppState) -> None:
     """What the keyboard is on, or else the whole model."""
     focus = QApplication.focusWidget()
-    if isinstance(focus, ParameterTable | QLineEdit):
+    if isinstance(focus, ParameterTable | ResultTableView | QLineEdit):
         focus.copy()
     else:
         _copy_text(state, partial(copying.as_numpy, state.shown.parameters))
@@ -135,9 +137,10 @@ def _menus(window: "Window") -> dict[str, list[Entry]]:
             Command(
                 "curtain",
                 _("Hide or reveal the states"),
-                lambda: state.set_curtained(not state.curtained),
+                state.toggle_curtain,
                 ("H",),
             ),
+            Submenu(_("Numbers"), partial(fill_number_menu, state)),
             Submenu(_("Theme"), window.fill_theme_menu),
         ],
         _("&Play"): [

@@ -57,6 +57,7 @@ class Chips(FigureView):
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         state.changed.connect(self._refresh)
+        state.replaced.connect(partial(self._reveal, 0))
         state.playback.moved.connect(self._follow)
 
     def sizeHint(self) -> QSize:
@@ -80,8 +81,9 @@ class Chips(FigureView):
         """Mark the time that the animation has reached."""
         driver = self.state.playback.driver
         story, current = self.state.story(driver), -1
-        if story is not None and driver != "learning" and self.state.position(driver) < story.timeline.end:
-            current = story.address_at(self.state.position(driver)).t
+        if story is not None and self.state.position(driver) < story.timeline.end:
+            t = story.time_at(self.state.position(driver))
+            current = -1 if t is None else t
         if current != self._current:
             self._current = current
             if scroll and current >= 0:
@@ -119,7 +121,7 @@ class Chips(FigureView):
         theme, symbols, style = ink.theme, ink.scene.document.symbols, Type(ink.size.strong_text)
         # The sampler's balls appear here only once they have been drawn.
         drawn = (
-            self.state.position("sampling") / 3
+            (self.state.position("sampling") - 2) / 3
             if self.state.playback.driver == "sampling" and self._current >= 0
             else math.inf
         )

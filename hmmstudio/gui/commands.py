@@ -94,10 +94,10 @@ def sample(state: AppState, fresh: bool = True) -> None:
     if (
         fresh
         and current is not None
-        and current.seed == state.sample_seed
+        and current.seed == state.options.seed
         and len(current) == state.sample_length
     ):
-        state.sample_seed += 1
+        state.set_options(seed=state.options.seed + 1)
     parameters = state.document.parameters
 
     def put(drawn: NamedSequence) -> None:
@@ -109,7 +109,7 @@ def sample(state: AppState, fresh: bool = True) -> None:
                 state.playback.seek(0)
                 state.playback.play()
 
-    draw = partial(edit_sequences.draw_sample, model, state.sample_length, state.sample_seed)
+    draw = partial(edit_sequences.draw_sample, model, state.sample_length, state.options.seed)
     state.jobs.compute(draw, put, model.n_states, state.sample_length)
 
 

@@ -1,25 +1,19 @@
 """A widget that paints a figure and lets the mouse at its numbers."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from hmmstudio.document.numbers import written
 from hmmstudio.figures.curves import from_qpoint, qpoint
-from hmmstudio.figures.ink import Ink
+from hmmstudio.figures.ink import Ink, Probe
 from hmmstudio.gui import commands
-from hmmstudio.gui.gestures import Gesture, ValueDrag
+from hmmstudio.gui.gestures import Click, Gesture, ValueDrag
 from hmmstudio.gui.inline_editor import InlineEditor
 from hmmstudio.gui.state import AppState
 from hmmstudio.teaching.refs import Ref
-
-
-class _Pin(Gesture):
-    def __init__(self, state: AppState, ref: Ref | None) -> None:
-        self._state, self._ref = state, ref
-
-    def click(self) -> None:
-        self._state.pin(self._ref)
 
 
 class FigureView(QWidget):
@@ -29,6 +23,7 @@ class FigureView(QWidget):
         super().__init__()
         self.state = state
         self.hits: list[tuple[QRectF, Ref]] = []
+        self._probes: list[tuple[QRectF, Probe]] = []
         self.gesture: Gesture | None = None
         self._pressed_at = 0j
         self._has_travelled = False
@@ -49,10 +44,11 @@ class FigureView(QWidget):
             self.paint(ink, QRectF(self.rect()))
             if self.gesture is not None and self._has_travelled:
                 self.gesture.paint(ink)
-        self.hits = ink.hits
+        self.hits, self._probes = ink.hits, ink.probes
 
     def ref_at(self, point: complex) -> Ref | None:
         ref = next((ref for area, ref in reversed(self.hits) if area.contains(qpoint(point))), None)
+        ref = ref or next((find(point) for area, find in self._probes if area.contains(qpoint(point))), None)
         # The record is of the last paint, which an edit may have overtaken.
         return None if ref and ref.is_parameter and not self.state.shown.parameters.holds(ref) else ref
 
@@ -63,7 +59,11 @@ class FigureView(QWidget):
         if event.button() != Qt.MouseButton.LeftButton:
             return None
         ref = self.ref_at(point)
-        return ValueDrag(self.state, ref, point) if ref and ref.is_parameter else _Pin(self.state, ref)
+        return (
+            ValueDrag(self.state, ref, point)
+            if ref and ref.is_parameter
+            else Click(partial(self.state.pin, ref))
+        )
 
     def hover(self, point: complex) -> None:
         ref = self.ref_at(point)

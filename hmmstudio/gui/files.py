@@ -3,13 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from hmmstudio.core import HMMError
 from hmmstudio.document import edit_values, examples, writing
 from hmmstudio.document.document import Document
-from hmmstudio.document.reading import SUFFIX, Loaded
+from hmmstudio.document.reading import SUFFIX, Loaded, SidewaysEmission, load
 from hmmstudio.gui import autosave, commands
 from hmmstudio.gui.state import AppState, Notice
 from hmmstudio.gui.widgets import plain
@@ -19,11 +19,7 @@ _MOST_RECENT = 10
 
 
 def display_name(source: str) -> str:
-    example = (
-        examples.EXAMPLES.get(source.removeprefix(examples.PREFIX))
-        if source.startswith(examples.PREFIX)
-        else None
-    )
+    example = examples.example_at(source)
     return str(example.title) if example else Path(source).name.removesuffix(SUFFIX) or _("Untitled")
 
 
@@ -32,7 +28,14 @@ def recent_files() -> list[str]:
     return [str(item) for item in value] if isinstance(value, list) else []
 
 
+def usual_folder() -> Path:
+    return next((Path(file).parent for file in recent_files()), Path.cwd())
+
+
 class Files(QObject):
+    # An example asks for the panel that it is about.
+    panel_wanted = Signal(str)
+
     def __init__(self, state: AppState, window: QWidget) -> None:
         super().__init__(window)
         self._state, self._window = state, window
@@ -63,6 +66,10 @@ class Files(QObject):
         self._state.open(loaded.document)
         self._set_source(source)
         commands.tell(self._state, loaded.notes)
+        if (example := examples.example_at(source)) and example.panel:
+            self.panel_wanted.emit(example.panel)
+        if example and example.question:
+            self._state.notify(Notice(str(example.question), "prompt"))
 
     def start(self, document: Document) -> None:
         if self.may_discard():
@@ -71,6 +78,10 @@ class Files(QObject):
     def open(self, source: str) -> None:
         try:
             loaded = examples.load_any(source)
+        except SidewaysEmission as error:
+            repair = (_("Transpose"), partial(self._open_transposed, source))
+            self._state.notify(Notice(str(error), "question", (repair,), outlasts_edits=True))
+            return
         except HMMError as error:
             self._state.report(error)
             return
@@ -80,6 +91,14 @@ class Files(QObject):
             is_same_file = was_modified and self.path is not None and Path(source).resolve() == self.path
             self.show_loaded(examples.load_any(source) if is_same_file else loaded, source)
 
+    def _open_transposed(self, source: str) -> None:
+        try:
+            if self.may_discard():
+                self.show_loaded(load(Path(source), transpose_emission=True), source)
+                self._state.history.stack.resetClean()
+        except HMMError as error:
+            self._state.report(error)
+
     def take(self, path: Path) -> None:
         """A dropped file: a document opens, and anything else is data."""
         if path.suffix.lower() == ".json":
@@ -87,12 +106,9 @@ class Files(QObject):
         else:
             commands.import_data(self._state, path)
 
-    def _folder(self) -> Path:
-        return next((Path(file).parent for file in recent_files()), Path.cwd())
-
     def ask_to_open(self) -> None:
         kinds = _("HMM Studio documents") + " (*.json)"
-        if name := QFileDialog.getOpenFileName(self._window, _("Open"), str(self._folder()), kinds)[0]:
+        if name := QFileDialog.getOpenFileName(self._window, _("Open"), str(usual_folder()), kinds)[0]:
             self.open(name)
 
     def ask_to_import(self) -> None:
@@ -100,7 +116,7 @@ class Files(QObject):
             _("FASTA and text") + " (*.fa *.fasta *.fna *.fas *.txt *.csv *.tsv);;" + _("All files") + " (*)"
         )
         if name := QFileDialog.getOpenFileName(
-            self._window, _("Import observations"), str(self._folder()), kinds
+            self._window, _("Import observations"), str(usual_folder()), kinds
         )[0]:
             commands.import_data(self._state, Path(name))
 
@@ -116,7 +132,7 @@ class Files(QObject):
     def save_as(self) -> bool:
         if not self._settle_drafts():
             return False
-        suggestion = self.path or self._folder() / (display_name(self.source) + SUFFIX)
+        suggestion = self.path or usual_folder() / (display_name(self.source) + SUFFIX)
         dialog = QFileDialog(
             self._window, _("Save as"), str(suggestion), _("HMM Studio documents") + " (*.json)"
         )

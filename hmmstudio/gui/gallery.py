@@ -7,8 +7,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QDialog, QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
 from hmmstudio.document.examples import EXAMPLES, load_example
-from hmmstudio.figures.graph import graph_layout, paint_graph
-from hmmstudio.figures.graph_layout import fitted, skeleton_of
+from hmmstudio.figures.graph import paint_thumbnail
 from hmmstudio.figures.ink import Ink, Type
 from hmmstudio.figures.scene import Scene
 from hmmstudio.gui.state import AppState
@@ -16,8 +15,6 @@ from hmmstudio.i18n import _
 
 _COLUMNS = 4
 _CARD_WIDTH, _CARD_HEIGHT, _PICTURE_HEIGHT = 262, 304, 178
-# The picture is the graph at a comfortable size, shrunk whole.
-_SHRINK = 0.72
 
 
 class ExampleCard(QAbstractButton):
@@ -72,11 +69,7 @@ class ExampleCard(QAbstractButton):
             ]
             for k, symbol in enumerate(first[::-1]):
                 ink.ball(complex(words.right() - 5 - 11 * k, words.top() + 12), 4.5, int(symbol))
-            painter.scale(_SHRINK, _SHRINK)
-            painter.translate(0, size.gap)
-            width, height = _CARD_WIDTH / _SHRINK, _PICTURE_HEIGHT / _SHRINK - size.gap
-            skeleton = skeleton_of(self._scene.document, width / height, False)
-            paint_graph(ink, graph_layout(self._scene, skeleton, fitted(skeleton, width, height, size)))
+            paint_thumbnail(ink, QRectF(0, 6, _CARD_WIDTH, _PICTURE_HEIGHT - 6), self._scene.document)
 
 
 class Gallery(QDialog):

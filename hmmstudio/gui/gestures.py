@@ -1,5 +1,6 @@
 """One small object for each thing that the mouse can do, from press to release."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer
@@ -34,6 +35,14 @@ class Gesture:
 
     def paint(self, ink: Ink) -> None:
         pass
+
+
+class Click(Gesture):
+    def __init__(self, action: Callable[[], object]) -> None:
+        self._action = action
+
+    def click(self) -> None:
+        self._action()
 
 
 class EditingGesture(Gesture):

@@ -6,6 +6,7 @@ import sys
 
 from hmmstudio.core import HMMError
 from hmmstudio.document import examples
+from hmmstudio.document.reading import SidewaysEmission
 from hmmstudio.i18n import Message
 
 # What Qt needs on Linux and does not bring, by the name of Debian's package.
@@ -50,7 +51,11 @@ def diagnosis(detail: str) -> Message:
 
 
 def launch(source: str | None) -> int:
-    loaded = examples.load_any(source or examples.PREFIX + examples.FIRST)
+    source = source or examples.PREFIX + examples.FIRST
+    try:
+        loaded = examples.load_any(source)
+    except SidewaysEmission:
+        loaded = None  # the window offers the repair
     try:
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
@@ -75,7 +80,10 @@ def launch(source: str | None) -> int:
     from hmmstudio.gui.window import Window
 
     window = Window()
-    window.files.show_loaded(loaded, source or examples.PREFIX + examples.FIRST)
+    if loaded is None:
+        window.files.open(source)
+    else:
+        window.files.show_loaded(loaded, source)
     window.show()
     window.after_launch()
     return application.exec()

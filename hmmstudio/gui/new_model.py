@@ -32,7 +32,6 @@ class NewModelDialog(QDialog):
         self.empty = buttons.addButton(_("Start empty"), QDialogButtonBox.ButtonRole.ResetRole)
         buttons.addButton(_("Cancel"), QDialogButtonBox.ButtonRole.RejectRole).clicked.connect(self.reject)
         self.create_button = buttons.addButton(_("Create"), QDialogButtonBox.ButtonRole.AcceptRole)
-        self.create_button.setDefault(True)
         self.create_button.clicked.connect(self._create)
         self.empty.clicked.connect(lambda: self._finish(Document()))
         form = QFormLayout(self)
@@ -42,6 +41,7 @@ class NewModelDialog(QDialog):
         form.addRow(_("Symbols, M"), self.symbols)
         form.addRow(_("Structure"), self.structure)
         form.addRow(buttons)
+        self.create_button.setDefault(True)
         self.states.selectAll()
 
     def _create(self) -> None:

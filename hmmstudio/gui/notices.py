@@ -62,7 +62,13 @@ class Toasts(QObject):
         self.cards: list[NoticeCard] = []
         state.noticed.connect(self._add)
         state.history.changed.connect(self._drop_outdated)
+        state.pinned.connect(self._drop_prompts)
+        state.playback.moved.connect(self._drop_prompts)
         over.installEventFilter(self)
+
+    def _drop_prompts(self) -> None:
+        for card in [card for card in self.cards if card.notice.kind == "prompt"]:
+            self._remove(card)
 
     def _add(self, notice: Notice) -> None:
         def close() -> None:

@@ -3,23 +3,15 @@
 import math
 import time
 from collections.abc import Callable
-from typing import Literal
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from hmmstudio.teaching.stories import StoryName, kind_of
 from hmmstudio.teaching.story import Story
 from hmmstudio.teaching.timeline import Grain, Playhead, Timeline
 
-StoryName = Literal["forward", "viterbi", "sampling", "learning"]
-
 SPEEDS = (0.5, 1.0, 2.0, 4.0, 16.0)
-_SECONDS_PER_STEP: dict[str, float] = {
-    "term": 0.6,
-    "cell": 1.1,
-    "column": 1.8,
-    "sampling": 0.7,
-    "learning": 0.1,
-}
+_SECONDS_PER_STEP: dict[Grain, float] = {"term": 0.6, "cell": 1.1, "column": 1.8}
 # While playing, each step is followed by a rest this much as long, for the eye to catch up.
 _REST = 0.45
 _SECONDS_PER_KEY_STEP = 0.4
@@ -42,8 +34,8 @@ class Playback(QObject):
         self.chosen_grain: Grain = "cell"
         self.speed = 1.0
         self.is_playing = False
-        # One for time and one for iterations. None is the end, wherever edits may move that.
-        self._playheads: dict[bool, Playhead | None] = {False: None, True: None}
+        # One for each clock. None is the end, wherever edits may move that.
+        self._playheads: dict[str, Playhead | None] = {}
         self._goal = 0
         self._rest = 0.0
         self._last_tick = 0.0
@@ -52,7 +44,7 @@ class Playback(QObject):
 
     @property
     def has_grains(self) -> bool:
-        return self.driver not in ("sampling", "learning")
+        return kind_of(self.driver).seconds_per_step is None
 
     @property
     def grain(self) -> Grain:
@@ -68,7 +60,7 @@ class Playback(QObject):
         return Timeline() if story is None else story.timeline
 
     def position(self, name: StoryName, timeline: Timeline) -> float:
-        return timeline.position(self._playheads[name == "learning"])
+        return timeline.position(self._playheads.get(kind_of(name).clock))
 
     @property
     def step_count(self) -> int:
@@ -96,9 +88,14 @@ class Playback(QObject):
 
     def rewind_to_end(self, name: StoryName) -> None:
         """Put a story at its end, whether or not it is driving or ready."""
-        if (name == "learning") == (self.driver == "learning"):
+        if kind_of(name).clock == kind_of(self.driver).clock:
             self._stop()
-        self._playheads[name == "learning"] = None
+        self._playheads[kind_of(name).clock] = None
+        self.moved.emit()
+
+    def reset(self) -> None:
+        self._stop()
+        self._playheads.clear()
         self.moved.emit()
 
     def seek(self, steps: float) -> None:
@@ -145,7 +142,7 @@ class Playback(QObject):
     def _place(self, steps: float) -> None:
         timeline = self.timeline
         position = timeline.position_after(steps, self.grain)
-        self._playheads[self.driver == "learning"] = (
+        self._playheads[kind_of(self.driver).clock] = (
             None if position >= timeline.end else timeline.playhead(position)
         )
         self.moved.emit()
@@ -157,7 +154,7 @@ class Playback(QObject):
 
     def advance(self, seconds: float) -> None:
         """Let some time pass."""
-        duration = _SECONDS_PER_STEP[self.grain if self.has_grains else self.driver] / self.speed
+        duration = (kind_of(self.driver).seconds_per_step or _SECONDS_PER_STEP[self.grain]) / self.speed
         if not self.is_playing:
             duration = min(duration, _SECONDS_PER_KEY_STEP)
         budget, count = seconds / duration, self.step_count

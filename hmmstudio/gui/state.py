@@ -3,44 +3,36 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from PySide6.QtCore import QObject, Signal
 
 from hmmstudio import core
 from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.problems import Edit
-from hmmstudio.document.sequences import NamedSequence
+from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import LIGHT, Theme
+from hmmstudio.gui.derived import Derived
 from hmmstudio.gui.history import History
 from hmmstudio.gui.jobs import Jobs
-from hmmstudio.gui.playback import Playback, StoryName
+from hmmstudio.gui.playback import Playback
 from hmmstudio.gui.training import Training
 from hmmstudio.i18n import _
-from hmmstudio.teaching.forward import ForwardStory
 from hmmstudio.teaching.learning import LearningStory
 from hmmstudio.teaching.numbers import Formatter
-from hmmstudio.teaching.parameters import explain_parameter
-from hmmstudio.teaching.refs import Quantity, Ref
+from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.results import Results
-from hmmstudio.teaching.sampling import SamplingStory
 from hmmstudio.teaching.steps import Step
-from hmmstudio.teaching.story import Story
-from hmmstudio.teaching.viterbi import ViterbiStory
-
-_STORY_OF_QUANTITY: dict[Quantity, StoryName] = {
-    "alpha": "forward",
-    "likelihood": "forward",
-    "delta": "viterbi",
-    "best": "viterbi",
-}
+from hmmstudio.teaching.stories import STORIES, StoryName, explain
+from hmmstudio.teaching.story import Options, Story
 
 
 @dataclass(frozen=True)
 class Notice:
     text: str
-    kind: Literal["note", "question", "error"] = "note"
+    # A note goes by itself, and a prompt once the user looks at another number.
+    kind: Literal["note", "prompt", "question", "error"] = "note"
     actions: tuple[tuple[str, Callable[[], object]], ...] = ()
     # Whether it still holds after the document has changed.
     outlasts_edits: bool = False
@@ -53,6 +45,8 @@ class AppState(QObject):
     replaced = Signal()
     # The step being explained, or what is lit.
     focus_changed = Signal()
+    # A number was clicked.
+    pinned = Signal()
     theme_changed = Signal()
     noticed = Signal(object)
     example_requested = Signal(str)
@@ -64,11 +58,10 @@ class AppState(QObject):
         self.training = Training(self.jobs, self)
         self.playback = Playback(self.story, self)
         self.theme: Theme = LIGHT
-        self.formatter = Formatter()
+        self.derived = Derived(self.jobs, self)
+        self.options = Options()
         self.sequence_index = 0
-        self.curtained = False
         self.sample_length = 5
-        self.sample_seed = 0
         # The document, with a training iteration's parameters while one is being looked at.
         self.shown = self.history.document
         self.results: Results | None = None
@@ -76,15 +69,24 @@ class AppState(QObject):
         self._pinned: Ref | None = None
         self._iteration: tuple[core.Iteration, Parameters] | None = None
         self._results_source: tuple[object, ...] = ()
-        self._ready: Results | None = None
-        self._is_computing = False
-        self._stories: dict[StoryName, Story | None] = {}
+        self._cell: Ref | None = None
+        self._drawn_path: Tokens | None = None
+        self._learning: LearningStory | None = None
         self._step_source: object = None
 
         self.history.changed.connect(self._on_edit)
         self.training.changed.connect(self._on_training)
         self.playback.moved.connect(self._on_move)
         self.jobs.failed.connect(self.report)
+        self.derived.arrived.connect(self._refresh)
+
+    @property
+    def formatter(self) -> Formatter:
+        return self.options.formatter
+
+    @property
+    def curtained(self) -> bool:
+        return self.options.curtained
 
     @property
     def document(self) -> Document:
@@ -99,8 +101,7 @@ class AppState(QObject):
         return self._iteration and self._iteration[0]
 
     def open(self, document: Document) -> None:
-        self._pinned = None
-        self.playback.rewind_to_end("forward")
+        self.playback.reset()
         self.history.reset(document)
         self.select_sequence(0)
         self.replaced.emit()
@@ -134,10 +135,12 @@ class AppState(QObject):
         self.sequence_index = index
         self._refresh()
 
-    def set_curtained(self, curtained: bool) -> None:
-        self.curtained = curtained
-        self._stories.pop("sampling", None)
+    def set_options(self, **changes: Any) -> None:
+        self.options = replace(self.options, **changes)
         self._refresh()
+
+    def toggle_curtain(self) -> None:
+        self.set_options(curtained=not self.curtained)
 
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
@@ -154,49 +157,43 @@ class AppState(QObject):
         if ref is not None:
             self.playback.pause()
         self._pinned = ref
+        # A cell stays selected while the numbers of its paths are looked at.
+        if ref is None or ref.is_cell:
+            self._cell = ref
         self._refocus()
+        self.pinned.emit()
 
     def story(self, name: StoryName) -> Story | None:
         """None if there is nothing to tell, or while a worker computes it."""
-        if name not in self._stories:
-            self._stories[name] = self._tell(name)
-        return self._stories[name]
+        told = self._tell(name)
+        return told if isinstance(told, Story) else None
 
     def position(self, name: StoryName) -> float:
         story = self.story(name)
         return 0 if story is None else self.playback.position(name, story.timeline)
 
-    def why_no_story(self) -> str:
+    def why_no_story(self, name: StoryName | None = None) -> str:
         if not self.document.states:
             return _("There is no model yet. Add states on the graph, or paste a matrix.")
         if self.results is None:
             return _("Results appear once every row of π, A and B sums to 1.")
-        if self.results.length:
+        if name is not None and isinstance(reason := self._tell(name), core.HMMError):
+            return str(reason)
+        if self.results.length or name == "frequencies":
             return _("Computing…")
         if self.sequence:
             return _("Results appear once every observation is one of the model's symbols.")
         return _("Type or click some observations above, or press Sample.")
 
-    def _tell(self, name: StoryName) -> Story | None:
-        results = self.results
+    def _tell(self, name: StoryName) -> Story | core.HMMError | None:
         if name == "learning":
-            return None if self.training.run is None else LearningStory(self.training.run, self.formatter)
-        if results is None or not results.length:
+            return self._learning
+        kind, results, options = STORIES[name], self.results, self.options
+        if results is None or (kind.needs_observations and not results.length):
             return None
-        if name == "sampling":
-            return SamplingStory(results, self.curtained) if SamplingStory.can_tell(results) else None
-        if results is not self._ready and not core.is_instant(results.n_states, results.length):
-            # One at a time: during a drag, only the latest model is worth computing next.
-            if not self._is_computing:
-                self._is_computing = True
-                self.jobs.compute(results.compute_all, self._on_computed, results.n_states, results.length)
-            return None
-        return ForwardStory(results) if name == "forward" else ViterbiStory(results)
-
-    def _on_computed(self, results: Results) -> None:
-        self._ready, self._is_computing = results, False
-        self._stories.clear()
-        self._refresh()
+        return self.derived.get(
+            name, (results, options), lambda: kind(results, options), kind.workload(results)
+        )
 
     def _on_edit(self, before: Document) -> None:
         sequences = self.document.sequences
@@ -208,30 +205,28 @@ class AppState(QObject):
             )
         self.sequence_index = max(min(self.sequence_index, len(sequences) - 1), 0)
         if (before.states, before.symbols) != (self.document.states, self.document.symbols):
-            self._pinned = None
+            self._pinned = self._cell = None
             self.scene = replace(self.scene, pointed=None)
         if not self.training.belongs_to(self.document):
             self.training.discard()
         self._refresh()
 
     def _on_training(self) -> None:
-        self._stories.pop("learning", None)
+        self._learning = (
+            None if self.training.run is None else LearningStory(self.training.run, self.formatter)
+        )
         self._refresh()
 
     def _on_move(self) -> None:
-        self._pinned = None
+        self._pinned = self._cell = None
         if self._watched_iteration() is not self.shown_iteration:
             self._refresh()
         else:
             self._refocus()
 
     def _watched_iteration(self) -> core.Iteration | None:
-        story = self.story("learning")
-        if (
-            not isinstance(story, LearningStory)
-            or not self.training.is_watched
-            or not self.training.belongs_to(self.document)
-        ):
+        story = self._learning
+        if story is None or not self.training.is_watched or not self.training.belongs_to(self.document):
             return None
         return story.run.iterations[story.address_at(self.position("learning")).t]
 
@@ -246,7 +241,17 @@ class AppState(QObject):
         source = (self.shown.parameters, *((sequence.observations, sequence.states) if sequence else ()))
         if source != self._results_source:
             self._results_source, self.results = source, self.shown.results(sequence)
-            self._stories = {name: story for name, story in self._stories.items() if name == "learning"}
+            self.derived.clear()
+        if self._cell and self._cell.t + (self._cell.quantity == "xi") >= (
+            self.results.length if self.results else 0
+        ):
+            self._cell = None
+        drawn = None if sequence is None else sequence.path
+        if drawn is not self._drawn_path or (
+            drawn is not None and self.shown.states != self.scene.document.states
+        ):
+            path = None if drawn is None else drawn.positions_in(self.shown.states)
+            self._drawn_path, self.options = drawn, replace(self.options, own_path=path)
         self._refocus()
         self.changed.emit()
 
@@ -258,22 +263,27 @@ class AppState(QObject):
             position = self.position(driver)
             address = story.address_at(position)._replace(term=0)
             stage = story.timeline.cell_progress(position) if self.playback.has_grains else 1
-        step, source = before.step, (story, address, pinned, self.results)
-        if source != self._step_source:
+        step, source = before.step, (story, address, pinned, self.results, self.options)
+        if source != self._step_source or step is None:
             self._step_source = source
             step = story.step(address) if story is not None and address is not None else self._explain(pinned)
         terms_shown = stage * step.stages if step else math.inf
-        self.scene = Scene(self.shown, self.theme, self.formatter, step, terms_shown, before.pointed)
-        if step is not before.step or _whole(terms_shown) != _whole(before.terms_shown):
+        self.scene = Scene(
+            self.shown, self.theme, self.formatter, step, terms_shown, before.pointed, self._cell
+        )
+        if (
+            step is not before.step
+            or self._cell != before.cell
+            or _whole(terms_shown) != _whole(before.terms_shown)
+        ):
             self.focus_changed.emit()
 
     def _explain(self, ref: Ref | None) -> Step | None:
-        if ref is None or self.results is None:
+        """The story that is driving has the first say, so that P(O | λ) is worked out in its own way."""
+        if ref is None or self.results is None or (ref.is_parameter and not self.shown.parameters.holds(ref)):
             return None
-        if ref.is_parameter:
-            return explain_parameter(self.results, ref) if self.shown.parameters.holds(ref) else None
-        story = self.story(_STORY_OF_QUANTITY[ref.quantity]) if ref.quantity in _STORY_OF_QUANTITY else None
-        return story.explain(ref) if story else None
+        story = self.story(self.playback.driver)
+        return (story and story.explain(ref)) or explain(ref, self.results, self.options, self.story)
 
 
 def _whole(terms: float) -> float:

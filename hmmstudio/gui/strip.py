@@ -18,18 +18,28 @@ from hmmstudio.figures.typesetting import paint_pieces, piece_width
 from hmmstudio.gui import commands
 from hmmstudio.gui.chips import Chips
 from hmmstudio.gui.figure_view import FigureView
-from hmmstudio.gui.gestures import Gesture
+from hmmstudio.gui.gestures import Click, Gesture
 from hmmstudio.gui.inline_editor import InlineEditor
 from hmmstudio.gui.item_menu import fill_item_menu, pop_up
 from hmmstudio.gui.notices import NoticeSlot
 from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import add_choice, button, menu_button, plain, row
 from hmmstudio.i18n import _
-from hmmstudio.teaching.story import TrellisStory
+from hmmstudio.teaching.stories import StoryName
+from hmmstudio.teaching.trellis import TrellisStory
 from hmmstudio.teaching.working import Piece, answer_line
 
 _PALETTE_PITCH = 28
 _MOST_PALETTE_SYMBOLS = 8
+# The answer that each animation builds up to. Beside any other, P(O | λ) is simply shown.
+_ANSWERS: dict[StoryName, StoryName] = {
+    "forward": "forward",
+    "backward": "backward",
+    "paths": "paths",
+    "viterbi": "viterbi",
+    "decoders": "viterbi",
+    "sampling": "forward",
+}
 _SEPARATORS = " ,，、;；"
 
 
@@ -101,7 +111,7 @@ class Entry(QLineEdit):
         if event.key() == Qt.Key.Key_Escape:
             self.clear()
             self._chips.select(None)
-            self.clearFocus()
+            self.window().setFocus()
         elif self.text():
             super().keyPressEvent(event)
         elif event.matches(QKeySequence.StandardKey.SelectAll):
@@ -112,14 +122,6 @@ class Entry(QLineEdit):
             commands.put_observations(self._state, Tokens.of(()), length - 1, length)
         else:
             super().keyPressEvent(event)
-
-
-class _Click(Gesture):
-    def __init__(self, action: Callable[[], object]) -> None:
-        self._action = action
-
-    def click(self) -> None:
-        self._action()
 
 
 class Palette(FigureView):
@@ -157,7 +159,7 @@ class Palette(FigureView):
     def gesture_at(self, point: complex, event: QMouseEvent) -> Gesture | None:
         symbol = self._symbol_at(point)
         if event.button() == Qt.MouseButton.LeftButton:
-            return _Click(partial(self._chips.put, Tokens.of([self.state.shown.symbols[symbol]])))
+            return Click(partial(self._chips.put, Tokens.of([self.state.shown.symbols[symbol]])))
         fill = partial(
             fill_item_menu,
             state=self.state,
@@ -165,7 +167,7 @@ class Palette(FigureView):
             index=symbol,
             rename=partial(self._rename, symbol),
         )
-        return _Click(partial(pop_up, self, event.position().toPoint(), fill))
+        return Click(partial(pop_up, self, event.position().toPoint(), fill))
 
 
 class Answer(FigureView):
@@ -181,13 +183,17 @@ class Answer(FigureView):
 
     def _refresh(self) -> None:
         state, pieces = self.state, ()
-        story = state.story("viterbi" if state.playback.driver == "viterbi" else "forward")
-        if isinstance(story, TrellisStory):
+        story = state.story(_ANSWERS.get(state.playback.driver, "forward"))
+        if isinstance(story, TrellisStory) and story.answer is not None:
             step, position = state.scene.step, state.playback.position("forward", story.timeline)
             is_asked = (
                 step is not None and step.value == story.answer and state.scene.terms_shown >= step.stages
             )
-            is_known = is_asked or story.timeline.progress(position, story.answer_address) == 1
+            is_known = (
+                is_asked
+                or state.playback.driver not in _ANSWERS
+                or story.timeline.progress(position, story.answer_address) == 1
+            )
             pieces = answer_line(story.answer, state.formatter, is_known)  # type: ignore[assignment]
             width = sum(
                 piece_width(piece, state.theme.size.largest_math - 2)

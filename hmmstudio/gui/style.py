@@ -38,7 +38,12 @@ def style_sheet(theme: Theme) -> str:
         f"""NoticeCard[kind="{kind}"] {{
             background: {theme.tint(colour, 0.09).name()}; border: 1px solid {theme.tint(colour, 0.5).name()};
             border-radius: {size.corner}px; }}"""
-        for kind, colour in (("note", theme.accent), ("question", theme.warning), ("error", theme.error))
+        for kind, colour in (
+            ("note", theme.accent),
+            ("prompt", theme.accent),
+            ("question", theme.warning),
+            ("error", theme.error),
+        )
     )
     return f"""
     QMainWindow, QDialog {{ background: {window}; }}
@@ -59,6 +64,9 @@ def style_sheet(theme: Theme) -> str:
     QLabel[role="muted"] {{ color: {muted}; }}
     QLabel[role="hint"] {{ color: {muted}; font-size: {size.sentence_text}px; }}
     QLabel[role="warning"] {{ color: {theme.warning.name()}; font-weight: 600; }}
+    QLabel[role="badge"] {{
+        color: {theme.warning.name()}; background: {theme.tint(theme.warning, 0.12).name()};
+        font-size: {size.small_text}px; font-weight: 600; border-radius: 6px; padding: 2px 6px; }}
     QToolButton, QPushButton {{
         background: {control}; color: {muted}; border: 1px solid transparent; border-radius: 6px;
         padding: 0 7px; min-height: {size.control - 2}px; }}
@@ -69,6 +77,11 @@ def style_sheet(theme: Theme) -> str:
     QToolButton[role="link"] {{ background: transparent; color: {accent}; }}
     QToolButton[role="quiet"], QToolButton[role="icon"], QToolButton[role="title"] {{
         background: transparent; color: {text}; }}
+    QToolButton[role="view"] {{ background: transparent; font-weight: 600; padding: 0 2px; }}
+    QToolButton[role="view"]:hover {{ background: {hover}; }}
+    QToolButton[role="view"]:checked, QToolButton[role="view"][folded="true"] {{
+        background: {soft}; color: {accent}; }}
+    QToolButton[role="letter"] {{ font-size: {size.sentence_text}px; min-width: 16px; }}
     QToolButton[role="icon"] {{ padding: 0 1px; }}
     QToolButton[role="title"] {{ font-size: {size.strong_text}px; font-weight: 600; padding: 0 3px; }}
     QToolButton[role="link"]:hover, QToolButton[role="quiet"]:hover, QToolButton[role="icon"]:hover,
@@ -97,6 +110,7 @@ def style_sheet(theme: Theme) -> str:
     QLineEdit#editor {{ border: 2px solid {accent}; padding: 0 2px; font-size: {size.strong_text}px; }}
     ParameterTable, ParameterTable QHeaderView, ParameterTable QTableCornerButton::section, QScrollArea {{
         background: {card}; border: none; }}
+    ParameterTable {{ selection-background-color: transparent; }}
     QScrollBar {{ background: transparent; border: none; }}
     QScrollBar:horizontal {{ height: 10px; }}
     QScrollBar:vertical {{ width: 10px; }}

@@ -5,7 +5,17 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QLabel, QMenu, QSpinBox, QToolButton, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QHBoxLayout,
+    QLabel,
+    QMenu,
+    QSizePolicy,
+    QSpinBox,
+    QToolButton,
+    QWidget,
+)
 
 from hmmstudio.gui import icons
 from hmmstudio.gui.state import AppState
@@ -50,7 +60,10 @@ def refill_on_opening(menu: QMenu, fill: Callable[[QMenu], None]) -> QMenu:
 
 
 def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", tip: str = "") -> QToolButton:
-    widget = button(text, role=role, tip=tip)
+    return attach_menu(button(text, role=role, tip=tip), fill)
+
+
+def attach_menu(widget: QToolButton, fill: Callable[[QMenu], None]) -> QToolButton:
     menu = refill_on_opening(QMenu(widget), fill)
     # The menu takes the mouse, so the button would never hear it leave and would stay lit.
     menu.aboutToHide.connect(lambda: widget.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
@@ -71,7 +84,7 @@ class IconButton(QToolButton):
         state: AppState,
         icon: str,
         name: str,
-        on_click: Callable[[], object],
+        on_click: Callable[[], object] | None = None,
         role: str = "icon",
         size: int = 16,
     ):
@@ -83,7 +96,8 @@ class IconButton(QToolButton):
         self.setIconSize(QSize(size, size))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.clicked.connect(lambda: on_click())
+        if on_click is not None:
+            self.clicked.connect(lambda: on_click())
         state.theme_changed.connect(self._draw)
         self._draw()
 
@@ -148,3 +162,62 @@ class Segmented(QWidget, Generic[Key]):
 
     def choose(self, key: Key) -> None:
         self.buttons[key].setChecked(True)
+
+
+class Switcher(QWidget, Generic[Key]):
+    """A `Segmented` that folds into one button with a menu where there is no room for it."""
+
+    def __init__(
+        self, options: Mapping[Key, str], chosen: Key, on_choose: Callable[[Key], object], role: str = ""
+    ):
+        super().__init__()
+        self._options, self._on_choose, self._role = options, on_choose, role
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.folded = menu_button("", self._fill_menu, role)
+        self.folded.setParent(self)
+        self.folded.setProperty("folded", True)
+        self.segments = self._new_segments(chosen)
+        self.choose(chosen)
+
+    def _new_segments(self, chosen: Key) -> Segmented[Key]:
+        segments = Segmented(self._options, chosen, self._on_choose, self._role)
+        segments.setParent(self)
+        return segments
+
+    def set_options(self, options: Mapping[Key, str], chosen: Key) -> None:
+        if options != self._options:
+            self._options = options
+            self.segments.hide()
+            self.segments.deleteLater()
+            self.segments = self._new_segments(chosen)
+            self.choose(chosen)
+            self.updateGeometry()
+            self._place()
+
+    def choose(self, key: Key) -> None:
+        self.segments.choose(key)
+        if self.folded.text() != (text := plain(self._options[key]) + " ▾"):
+            self.folded.setText(text)
+            self.updateGeometry()
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        for key, text in self._options.items():
+            add_choice(menu, text, key == self.segments.chosen, partial(self._on_choose, key))
+
+    def sizeHint(self) -> QSize:
+        self.ensurePolished()
+        return self.segments.sizeHint().expandedTo(self.minimumSizeHint())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.folded.sizeHint()
+
+    def _place(self) -> None:
+        has_room = self.width() >= self.segments.sizeHint().width()
+        self.segments.setVisible(has_room)
+        self.folded.setVisible(not has_room)
+        self.segments.setGeometry(self.rect())
+        self.folded.resize(self.folded.sizeHint().width(), self.height())
+        self.folded.move(0 if self._role else self.width() - self.folded.width(), 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()

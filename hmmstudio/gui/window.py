@@ -12,17 +12,19 @@ from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QMenu, QVBoxLay
 
 from hmmstudio.figures.theme import DARK, LIGHT
 from hmmstudio.gui.actions import build_menus
-from hmmstudio.gui.docks import FIRST_WORKSPACE, WORKSPACES, DockArea
+from hmmstudio.gui.dock_area import DockArea
 from hmmstudio.gui.files import Files
 from hmmstudio.gui.gallery import Gallery
 from hmmstudio.gui.jobs import load_kernels
 from hmmstudio.gui.new_model import NewModelDialog
 from hmmstudio.gui.notices import Toasts
+from hmmstudio.gui.number_style import remembered_formatter
 from hmmstudio.gui.state import AppState, Notice
 from hmmstudio.gui.strip import ObservationStrip
 from hmmstudio.gui.style import apply_theme, style_sheet
 from hmmstudio.gui.transport import TransportBar
 from hmmstudio.gui.widgets import Segmented, add_choice, button, row
+from hmmstudio.gui.workspaces import FIRST_WORKSPACE, WORKSPACES
 from hmmstudio.i18n import _
 
 _PREFERRED_SIZE = QSize(1600, 960)
@@ -35,6 +37,7 @@ class Window(QMainWindow):
         super().__init__()
         QApplication.setStyle("Fusion")
         self.state = state = AppState(self)
+        state.set_options(formatter=remembered_formatter())
         self._apply_theme()
         self.files = Files(state, self)
         self.area = DockArea(state)
@@ -51,6 +54,7 @@ class Window(QMainWindow):
         self.toasts = Toasts(state, self.area)
         self._has_named_font = False
 
+        self.files.panel_wanted.connect(self.area.show_panel)
         self.area.workspace_changed.connect(self.tabs.choose)
         state.history.changed.connect(self._label_undo)
         state.history.stack.indexChanged.connect(self._label_undo)

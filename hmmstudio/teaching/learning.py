@@ -23,7 +23,7 @@ _START = r"\lambda^{(0)} = (A, B, \pi)"
 _UPDATE = (
     r"\pi_i = \gamma_1(i), \qquad"
     r" a_{ij} = \dfrac{\sum_{t} \xi_t(i, j)}{\sum_{t} \gamma_t(i)}, \qquad"
-    r" b_j(k) = \dfrac{\sum_{t,\, o_t = v_k} \gamma_t(j)}{\sum_{t} \gamma_t(j)}"
+    r" b_j(k) = \dfrac{\sum_{t, o_t = v_k} \gamma_t(j)}{\sum_{t} \gamma_t(j)}"
 )
 
 
@@ -87,6 +87,9 @@ def learn(
 
 
 class LearningStory(Story):
+    clock = "iterations"
+    seconds_per_step = 0.1
+
     def __init__(self, run: Run, formatter: Formatter) -> None:
         self.run = run
         self.formatter = formatter

@@ -1,12 +1,19 @@
 """The one formatter that every number on screen goes through."""
 
 import math
+import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context
-from typing import Self
+from typing import Literal, Self
 
 from hmmstudio.teaching.refs import Ref
 
+Mode = Literal["plain", "scaled", "log"]
+Notation = Literal["li-hang", "rabiner"]
+DIGITS = (2, 3, 4, 5, 6, 8, 10)
+
+_ASCII_SIGNS = str.maketrans({"−": "-", "∞": "inf", "≈": ""})
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Below this a probability reads better with a power of ten than with a run of zeros.
 SMALLEST_PLAIN_EXPONENT = -4
@@ -31,7 +38,12 @@ class Number:
 
     log: float
     ref: Ref | None = None
+    # As the user typed it, or a whole number for a count.
     written: float | None = None
+    # A scaled number wears a hat, and a logarithm is written as one.
+    form: Mode = "plain"
+    # Whether it stands for all the factors that a long product leaves out.
+    is_fold: bool = False
 
     @classmethod
     def of(cls, value: float, ref: Ref | None = None) -> Self:
@@ -43,30 +55,60 @@ class Formatter:
     """Writes numbers as a textbook does. It never shows a false 0 or a false 1."""
 
     digits: int = 6
+    mode: Mode = "plain"
+    notation: Notation = "li-hang"
 
     def __call__(self, number: Number, digits: int | None = None) -> str:
+        if number.form == "log":
+            return self.log(number.log, digits)
         if isinstance(number.written, Ratio):
             return number.written.text
+        if isinstance(number.written, int):
+            return f"{number.written:,}"
         if number.log == -math.inf:
             return "0"
         digits = min(digits or self.digits, self.digits)
         exponent = math.floor(number.log / math.log(10) + 1e-12)
-        if exponent >= SMALLEST_PLAIN_EXPONENT:
+        if SMALLEST_PLAIN_EXPONENT <= exponent < digits:
             return _short_of_one(math.exp(number.log), digits)
+        # The logarithm of a very small number has few digits left for its fraction.
+        digits = max(min(digits, _TRUSTED_DIGITS + 1 - len(str(abs(exponent)))), 1)
         mantissa = _rounded(math.exp(number.log - exponent * math.log(10)), digits)
         if mantissa == "10":
             mantissa, exponent = "1", exponent + 1
-        return f"{mantissa}×10{str(exponent).translate(_SUPERSCRIPT)}"
+        return f"{mantissa}×10{superscript(exponent)}"
 
     def parameter(self, value: float, digits: int | None = None) -> str:
         return self(Number.of(value), digits)
 
-    def log(self, value: float) -> str:
+    def count(self, number: Number) -> str:
+        return self(number, 3)
+
+    def percent(self, number: Number) -> str:
+        share = 100 * math.exp(number.log)
+        return f"{min(share, 99.9) if number.log < 0 else share:.3g}%"
+
+    def log(self, value: float, digits: int | None = None) -> str:
         """A logarithm, to fixed decimals: its error, not its size, is what matters."""
         if value == -math.inf:
             return "−∞"
-        text = f"{value:.{self.digits}f}".rstrip("0").rstrip(".")
-        return "0" if text == "-0" else text.replace("-", "−")
+        decimals = min(digits or self.digits, self.digits, _TRUSTED_DIGITS + 2 - len(str(int(abs(value)))))
+        text = f"{value:.{decimals}f}".rstrip("0").rstrip(".")
+        if text in ("0", "-0"):
+            return "0" if abs(value) < 10.0**-_TRUSTED_DIGITS else "≈0"
+        return text.replace("-", "−")
+
+    def mode_among(self, modes: Collection[Mode]) -> Mode:
+        return self.mode if self.mode in modes else "plain"
+
+    @staticmethod
+    def in_ascii(text: str) -> str:
+        """A formatted number as programs read it."""
+        return unicodedata.normalize("NFKC", text.replace("×10", "e")).translate(_ASCII_SIGNS)
+
+
+def superscript(number: int) -> str:
+    return str(number).translate(_SUPERSCRIPT)
 
 
 def _rounded(value: float, digits: int) -> str:

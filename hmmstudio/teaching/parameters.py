@@ -10,17 +10,17 @@ def explain_parameter(results: Results, ref: Ref) -> Step:
     states, symbols = results.model.states, results.model.emission.symbols
     if ref.quantity == "start":
         sentence = Message("The chance that the first state is {state}.", state=states[ref.j])
-        formula = r"\pi_i = P(i_1 = q_i)"
+        formula = r"\pi_i = P(q_1 = S_i)"
     elif ref.quantity == "transition":
         sentence = Message(
             "The chance that the next state is {target}, given that this one is {source}.",
             source=states[ref.i],
             target=states[ref.j],
         )
-        formula = r"a_{ij} = P(i_{t+1} = q_j \mid i_t = q_i)"
+        formula = r"a_{ij} = P(q_{t+1} = S_j \mid q_t = S_i)"
     else:
         sentence = Message(
             "The chance that {state} gives {symbol}.", state=states[ref.i], symbol=symbols[ref.j]
         )
-        formula = r"b_j(k) = P(o_t = v_k \mid i_t = q_j)"
+        formula = r"b_j(k) = P(o_t = v_k \mid q_t = S_j)"
     return Step(sentence, formula, results.parameter(ref))

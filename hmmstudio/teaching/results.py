@@ -1,7 +1,8 @@
 """Everything that the core can say about one model and one sequence, computed when first asked for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,9 @@ from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Ref, Table, parameter
 
 MISSING = -1
+_MOST_NAMES = 5
+
+Result = TypeVar("Result")
 
 
 @dataclass(eq=False)
@@ -20,10 +24,11 @@ class Results:
     # The parameters as they were written, so that a typed 1/3 is worked with as 1/3.
     written: Mapping[Table, Sequence[Sequence[float]]]
     true_path: NDArray[np.int32] | None = None
+    # Other names for the symbols.
+    aliases: Mapping[str, str] = field(default_factory=dict)
     # Not cached_property: on Python 3.11 it shares one lock among all instances, so a
     # worker thread's long computation would stall the window's short ones.
-    _forward: core.Forward | None = field(default=None, init=False)
-    _viterbi: core.ViterbiTrellis | None = field(default=None, init=False)
+    _tables: dict[object, Any] = field(default_factory=dict, init=False)
 
     @property
     def length(self) -> int:
@@ -37,26 +42,40 @@ class Results:
     def data(self) -> core.Encoded:
         return core.Encoded.from_codes(self.model, [self.codes])
 
+    def _once(self, algorithm: Callable[[core.HMM, core.Encoded], Result]) -> Result:
+        if algorithm not in self._tables:
+            self._tables[algorithm] = algorithm(self.model, self.data)
+        result: Result = self._tables[algorithm]
+        return result
+
     @property
     def forward(self) -> core.Forward:
-        if self._forward is None:
-            self._forward = core.forward(self.model, self.data)
-        return self._forward
+        return self._once(core.forward)
+
+    @property
+    def backward(self) -> core.Backward:
+        return self._once(core.backward)
+
+    @property
+    def smoothed(self) -> core.Smoothed:
+        """Only for a sequence that is possible."""
+        return self._once(core.smooth)
 
     @property
     def viterbi(self) -> core.ViterbiTrellis:
-        if self._viterbi is None:
-            self._viterbi = core.viterbi_trellis(self.model, self.data)
-        return self._viterbi
+        return self._once(core.viterbi_trellis)
 
-    def compute_all(self) -> "Results":
-        """Fill every table now, for a worker thread to do ahead of the window."""
-        _ = self.forward, self.viterbi
-        return self
+    @property
+    def is_possible(self) -> bool:
+        return self.forward.impossible_at is None
 
     def symbol(self, t: int) -> str:
         code = int(self.codes[t])
         return "?" if code == MISSING else self.model.emission.symbols[code]
+
+    def names(self, states: Iterable[int], between: str = ", ", most: int = _MOST_NAMES) -> str:
+        names = [self.model.states[state] for state, _ in zip(states, range(most + 1), strict=False)]
+        return between.join(names[:most] + ["…"] * (len(names) > most))
 
     def parameter(self, ref: Ref) -> Number:
         return Number.of(self.written[ref.table][ref.i][ref.j], ref)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from hmmstudio.core import HMMError
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Step
-from hmmstudio.teaching.story import Story
+from hmmstudio.teaching.story import Options, SequenceStory
 from hmmstudio.teaching.timeline import Address, Phase, Timeline
 
 # The three acts of each time step, held in an address's `state`.
@@ -13,25 +14,27 @@ MOVE, DRAW, PUT_BACK = range(3)
 # Ten balls to a box is the textbook's choice, so it comes first.
 _BALL_COUNTS = (10, *range(6, 21))
 
-_START = r"P(i_1 = q_i) = \pi_i"
-_MOVE = r"P(i_{t+1} = q_j \mid i_t = q_i) = a_{ij}"
-_DRAW = r"P(o_t = v_k \mid i_t = q_j) = b_j(k)"
+_START = r"P(q_1 = S_i) = \pi_i"
+_MOVE = r"P(q_{t+1} = S_j \mid q_t = S_i) = a_{ij}"
+_DRAW = r"P(o_t = v_k \mid q_t = S_j) = b_j(k)"
 
 
-class SamplingStory(Story):
+class SamplingStory(SequenceStory):
     """Needs every true state and observation. Behind a curtain, the steps give no state away."""
 
-    def __init__(self, results: Results, curtained: bool = False) -> None:
-        assert results.true_path is not None
-        self.results = results
-        self.path = results.true_path
-        self.curtained = curtained
+    seconds_per_step = 0.7
+
+    def __init__(self, results: Results, options: Options) -> None:
+        super().__init__(results, options)
+        path = results.true_path
+        if path is None or path.min() < 0 or results.codes.min() < 0:
+            raise HMMError(Message("The hidden states of this sequence are not known."))
+        self.path, self.curtained = path, options.curtained
         self.timeline = Timeline(Phase("draw", range(results.length), 3))
 
-    @staticmethod
-    def can_tell(results: Results) -> bool:
-        path = results.true_path
-        return path is not None and len(path) > 0 and path.min() >= 0 and results.codes.min() >= 0
+    @classmethod
+    def workload(cls, results: Results) -> tuple[int, int]:
+        return 0, 0
 
     def step(self, address: Address) -> Step:
         t, results = address.t, self.results

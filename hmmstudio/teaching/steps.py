@@ -1,18 +1,36 @@
 """A step: one number, and how it comes about. Every view of a derivation reads these."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from hmmstudio.i18n import Message
-from hmmstudio.teaching.numbers import Number
+from hmmstudio.teaching.numbers import Mode, Number
 from hmmstudio.teaching.refs import Ref
+
+# A longer product shows only its two ends.
+_MOST_FACTORS = 16
+
+
+class Rule(NamedTuple):
+    """A general formula in LaTeX, for each number mode. It holds no names or numbers, so it is typeset once."""
+
+    plain: str
+    log: str
+    scaled: str = ""
+
+    def of(self, mode: Mode) -> str:
+        return {"log": self.log, "scaled": self.scaled}.get(mode) or self.plain
 
 
 @dataclass(frozen=True)
 class Term:
-    """A product that belongs to one state."""
+    """A product that belongs to one state, or to none with -1."""
 
     state: int
     factors: tuple[Number, ...]
@@ -26,17 +44,26 @@ class Term:
 
 @dataclass(frozen=True)
 class Step:
-    """`value` is the terms, combined by `operator`, times the `factors`."""
+    """`value` is the terms, combined by `operator`, times the `factors`, over the `divisor`."""
 
     sentence: Message
-    # The general rule, in LaTeX. It holds no names or numbers, so it is typeset once.
     formula: str
     value: Number | None = None
     terms: tuple[Term, ...] = ()
     operator: Literal["sum", "max"] = "sum"
     factors: tuple[Number, ...] = ()
+    divisor: Number | None = None
     # A state that the step settles on, such as ψ₂(1) = 3: the names it goes by, and the state.
     choice: tuple[tuple[Ref, ...], int] | None = None
+
+    @property
+    def subject(self) -> Ref | None:
+        return None if self.value is None else self.value.ref
+
+    @property
+    def in_logs(self) -> bool:
+        """If so, every number of the step is written as its logarithm."""
+        return self.value is not None and self.value.form == "log"
 
     @property
     def combined(self) -> Number:
@@ -46,17 +73,16 @@ class Step:
 
     @property
     def stages(self) -> int:
-        """The terms appear one by one, and then the factors."""
-        return max(len(self.terms) + bool(self.factors), 1)
+        """The terms appear one by one, and then the factors and the divisor."""
+        return max(len(self.terms) + bool(self.factors or self.divisor), 1)
 
     def uses(self, terms_shown: float = math.inf) -> set[Ref]:
-        """The numbers that take part once so many terms have appeared. The factors come last."""
-        numbers = [factor for k, term in enumerate(self.terms) if k < terms_shown for factor in term.factors]
+        """The numbers that take part once so many terms have appeared."""
+        numbers: list[Number | None] = [self.value]
+        numbers += (factor for k, term in enumerate(self.terms) if k < terms_shown for factor in term.factors)
         if terms_shown > len(self.terms):
-            numbers += self.factors
-        if self.value is not None:
-            numbers.append(self.value)
-        return {number.ref for number in numbers if number.ref is not None}
+            numbers += (*self.factors, self.divisor)
+        return {number.ref for number in numbers if number is not None and number.ref is not None}
 
 
 def log_sum(logs: Iterable[float]) -> float:
@@ -65,3 +91,17 @@ def log_sum(logs: Iterable[float]) -> float:
     if largest == -math.inf:
         return largest
     return largest + math.log(math.fsum(math.exp(value - largest) for value in values))
+
+
+def folded(logs: NDArray[np.float64], factor_at: Callable[[int], Number]) -> tuple[Number, ...]:
+    """The factors of a product of any length. Its ends and its first zero are kept; "⋯" stands for the rest."""
+    count = len(logs)
+    if count <= _MOST_FACTORS:
+        return tuple(map(factor_at, range(count)))
+    first_zero = np.flatnonzero(logs == -np.inf)[:1].tolist()
+    factors = [factor_at(0)]
+    for before, k in pairwise(sorted({*range(4), *first_zero, count - 2, count - 1})):
+        if k > before + 1:
+            factors.append(Number(float(logs[before + 1 : k].sum()), is_fold=True))
+        factors.append(factor_at(k))
+    return tuple(factors)

@@ -1,20 +1,56 @@
 """A story is an algorithm told as a timeline of steps."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmstudio.i18n import Message
-from hmmstudio.teaching.numbers import Number
+from hmmstudio import core
+from hmmstudio.teaching.impossible import why_impossible
+from hmmstudio.teaching.numbers import Formatter, Mode
 from hmmstudio.teaching.refs import Quantity, Ref
 from hmmstudio.teaching.results import Results
-from hmmstudio.teaching.steps import Step, Term
-from hmmstudio.teaching.timeline import Address, Phase, Timeline
+from hmmstudio.teaching.steps import Step
+from hmmstudio.teaching.timeline import Address, Timeline
+from hmmstudio.teaching.values import Values
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """Another model to score the sequence under."""
+
+    name: str
+    model: core.HMM
+    # Other names for its symbols.
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    # Offered by the studio, and so passed over where it has nothing to add.
+    is_suggestion: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Options:
+    """What the user chooses about the telling, apart from the model and the sequence."""
+
+    formatter: Formatter = field(default_factory=Formatter)
+    # Whether the true states are hidden.
+    curtained: bool = False
+    # How many steps a forecast runs past the end.
+    horizon: int = 3
+    seed: int = 0
+    rivals: tuple[Rival, ...] = ()
+    # The path that the user has drawn, with -1 where nothing is.
+    own_path: NDArray[np.int32] | None = None
 
 
 class Story(ABC):
+    # Stories on the same clock share a playhead.
+    clock: ClassVar[str] = "time"
+    # How long a step takes to play. None if steps come by term, cell or column, as the user likes.
+    seconds_per_step: ClassVar[float | None] = None
+
     timeline: Timeline
 
     @abstractmethod
@@ -23,102 +59,45 @@ class Story(ABC):
     def address_at(self, position: float) -> Address:
         return self.timeline.playhead(position).address
 
+    def time_at(self, position: float) -> int | None:
+        """The observation being worked on."""
+        return self.address_at(position).t if self.clock == "time" else None
+
     def explain(self, ref: Ref) -> Step | None:
         """The step that works out a number, if this story holds it."""
         return None
 
 
-class TrellisStory(Story):
-    """Fills a table of states against time, one column from the column before."""
+class SequenceStory(Story):
+    """Told of one model and one sequence. The constructor does all the slow work, so a worker can run it.
 
-    quantity: ClassVar[Quantity]
-    answer_quantity: ClassVar[Quantity]
+    It raises `HMMError`, with the reason, if there is nothing to tell.
+    """
 
-    def __init__(self, results: Results, *closing: Phase) -> None:
-        self.results = results
-        n, length = results.n_states, results.length
-        self.timeline = Timeline(
-            Phase("first", range(1), n),
-            # A term from each state, then the emission.
-            Phase("recursion", range(1, length), n, n + 1),
-            Phase("total", range(length - 1, length)),
-            *closing,
-        )
+    modes: ClassVar[tuple[Mode, ...]] = ("plain",)
+    # The numbers that it works out, wherever they are clicked.
+    explains: ClassVar[tuple[Quantity, ...]] = ()
+    needs_possible: ClassVar[bool] = False
+    needs_observations: ClassVar[bool] = True
 
-    @property
-    @abstractmethod
-    def table(self) -> NDArray[np.float64]:
-        """The logarithm of every cell, T×N."""
+    def __init__(self, results: Results, options: Options) -> None:
+        if self.needs_possible and not results.is_possible:
+            raise core.HMMError(why_impossible(results))
+        self.results, self.options = results, options
+        self.values = Values(results, options.formatter.mode_among(self.modes))
+        self.mode = self.values.mode
 
-    @property
-    @abstractmethod
-    def answer(self) -> Number: ...
-
-    def cell(self, t: int, state: int) -> Number:
-        return Number(float(self.table[t, state]), Ref(self.quantity, t, state))
-
-    def shades(self, t: int) -> list[float]:
-        """Each cell of a column against the column's largest, from 0 to 1."""
-        column = self.table[t]
-        largest = column.max()
-        return [0.0] * len(column) if largest == -np.inf else list(np.exp(column - largest))
-
-    def cell_address(self, t: int, state: int) -> Address:
-        """The tick that completes a cell."""
-        return Address("recursion", t, state, self.results.n_states) if t else Address("first", 0, state)
-
-    @property
-    def answer_address(self) -> Address:
-        return Address("total", self.results.length - 1)
-
-    def survivor(self, t: int, state: int) -> int | None:
-        """The state whose edge into a cell stays on show after the cell is done."""
-        return None
-
-    @property
-    def path(self) -> NDArray[np.integer] | None:
-        """The states that a backtrace walks through."""
-        return None
+    @classmethod
+    def workload(cls, results: Results) -> tuple[int, int]:
+        """The states and steps of a forward pass that takes about as long as telling it."""
+        return results.n_states, results.length
 
     def explain(self, ref: Ref) -> Step | None:
-        if ref.quantity == self.answer_quantity:
-            return self.step(self.answer_address)
-        if ref.quantity == self.quantity and ref.t < self.results.length and ref.i < self.results.n_states:
-            return self.step(self.cell_address(ref.t, ref.i))
+        """An edit may have left the number behind, past the end of the sequence."""
+        return self.work_out(ref) if ref.quantity in self.explains and ref.t <= self.last_time(ref) else None
+
+    def last_time(self, ref: Ref) -> int:
+        return self.results.length - 1
+
+    def work_out(self, ref: Ref) -> Step | None:
         return None
-
-    def _arrivals(self, t: int, state: int, winners: tuple[int, ...] = ()) -> tuple[Term, ...]:
-        return tuple(
-            Term(
-                source, (self.cell(t - 1, source), self.results.transition(source, state)), source in winners
-            )
-            for source in range(self.results.n_states)
-        )
-
-    def _last_column(self, winners: tuple[int, ...] = ()) -> tuple[Term, ...]:
-        last = self.results.length - 1
-        return tuple(Term(i, (self.cell(last, i),), i in winners) for i in range(self.results.n_states))
-
-    def _first_cell(self, state: int, formula: str) -> Step:
-        results = self.results
-        name = results.model.states[state]
-        if results.codes[0] < 0:
-            sentence = Message(
-                "The chance of starting in {state}. The first observation is missing.", state=name
-            )
-        else:
-            sentence = Message(
-                "The chance of starting in {state}, times the chance that {state} gives {symbol}.",
-                state=name,
-                symbol=results.symbol(0),
-            )
-        factors = (results.start(state), results.emission(state, 0))
-        return Step(sentence, formula, self.cell(0, state), factors=factors)
-
-    def _impossible(self) -> Message:
-        t = self.results.forward.impossible_at or 0
-        return Message(
-            "This model cannot produce the sequence: no state that can be reached at t = {t} gives {symbol}.",
-            t=t + 1,
-            symbol=self.results.symbol(t),
-        )

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 Grain = Literal["term", "cell", "column"]
 
 # These come after the sweep through time, so a timeline that lacks one has already finished.
-_CLOSING_PHASES = {"total", "backtrace"}
+_CLOSING_PHASES = {"total", "backtrace", "prior", "emitted"}
 
 
 class Address(NamedTuple):
@@ -97,7 +97,7 @@ class Timeline:
         """The time being worked on, gliding from one column to the next for a view to follow."""
         address, fraction = self.playhead(position)
         phase = next(phase for phase in self.phases if phase.name == address.phase)
-        if phase.name in ("first", "total"):
+        if len(phase.times) == 1:
             return address.t
         column = (address.state * phase.terms + address.term + fraction) / phase.ticks_per_step("column")
         return address.t - phase.times.step * (1 - column)

@@ -4,61 +4,101 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmstudio.i18n import Message
+from hmmstudio.teaching.impossible import why_impossible
 from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.results import Results
-from hmmstudio.teaching.steps import Step
-from hmmstudio.teaching.story import TrellisStory
-from hmmstudio.teaching.timeline import Address, Phase
+from hmmstudio.teaching.steps import Rule, Step, Term
+from hmmstudio.teaching.story import Options
+from hmmstudio.teaching.timeline import Address, Phase, Timeline
+from hmmstudio.teaching.trellis import Mark, SweepStory, Track
 
-_FIRST = r"\delta_1(i) = \pi_i\, b_i(o_1)"
-_RECURSION = (
-    r"\delta_t(j) = \max_{i} \left[\delta_{t-1}(i)\, a_{ij}\right] b_j(o_t), \qquad"
-    r" \psi_t(j) = \arg\,\max_{i} \left[\delta_{t-1}(i)\, a_{ij}\right]"
+_FIRST = Rule(
+    r"\delta_1(i) = \pi_i\, b_i(o_1)",
+    r"\ln \delta_1(i) = \ln \pi_i + \ln b_i(o_1)",
+    r"\hat{\delta}_1(i) = \pi_i\, b_i(o_1) \,/\, m_1",
 )
-_TOTAL = r"P^* = \max_{i}\, \delta_T(i), \qquad i_T^* = \arg\,\max_{i}\, \delta_T(i)"
-_BACKTRACE = r"i_t^* = \psi_{t+1}(i_{t+1}^*)"
+_RECURSION = Rule(
+    r"\delta_t(j) = \max_{i} \left[\delta_{t-1}(i)\, a_{ij}\right] b_j(o_t), \qquad"
+    r" \psi_t(j) = \arg\,\max_{i} \left[\delta_{t-1}(i)\, a_{ij}\right]",
+    r"\ln \delta_t(j) = \max_{i} \left[\ln \delta_{t-1}(i) + \ln a_{ij}\right] + \ln b_j(o_t), \qquad"
+    r" \psi_t(j) = \arg\,\max_{i} \left[\ln \delta_{t-1}(i) + \ln a_{ij}\right]",
+    r"\hat{\delta}_t(j) = \max_{i} \left[\hat{\delta}_{t-1}(i)\, a_{ij}\right] b_j(o_t) \,/\, m_t, \qquad"
+    r" \psi_t(j) = \arg\,\max_{i} \left[\hat{\delta}_{t-1}(i)\, a_{ij}\right]",
+)
+_TOTAL = Rule(
+    r"P^* = \max_{i}\, \delta_T(i), \qquad q_T^* = \arg\,\max_{i}\, \delta_T(i)",
+    r"\ln P^* = \max_{i}\, \ln \delta_T(i), \qquad q_T^* = \arg\,\max_{i}\, \ln \delta_T(i)",
+    r"P^* = \max_{i}\, \hat{\delta}_T(i) \prod_{t=1}^{T} m_t, \qquad q_T^* = \arg\,\max_{i}\, \hat{\delta}_T(i)",
+)
+_PEAK = r"m_t = \max_{j} \left[\hat{\delta}_{t-1}(\psi_t(j))\, a_{\psi_t(j)\, j}\, b_j(o_t)\right]"
+_FIRST_PEAK = r"m_1 = \max_{j} \left[\pi_j\, b_j(o_1)\right]"
+_BACKTRACE = r"q_t^* = \psi_{t+1}(q_{t+1}^*)"
 _LONGEST_PATH_SPELLED_OUT = 8
 
 
-class ViterbiStory(TrellisStory):
+class ViterbiStory(SweepStory):
     quantity = "delta"
-    answer_quantity = "best"
+    explains = ("delta", "psi", "best", "path", "peak")
 
-    def __init__(self, results: Results) -> None:
-        last = results.length - 1 if results.viterbi.path is not None else 0
-        super().__init__(results, Phase("backtrace", range(last - 1, -1, -1)))
-
-    @property
-    def table(self) -> NDArray[np.float64]:
-        return self.results.viterbi.log_delta
+    def __init__(self, results: Results, options: Options) -> None:
+        super().__init__(results, options)
+        last = results.length - 1 if self.path is not None else 0
+        self.timeline = Timeline(*self.timeline.phases, Phase("backtrace", range(last - 1, -1, -1)))
+        self._on_best_paths = results.viterbi.on_best_paths() if results.viterbi.is_tie else None
 
     @property
     def answer(self) -> Number:
-        return Number(self.results.viterbi.log_probability, Ref("best"))
+        return self.values.best
 
     @property
-    def path(self) -> NDArray[np.integer] | None:
+    def path(self) -> NDArray[np.int32] | None:
         return self.results.viterbi.path
 
-    def survivor(self, t: int, state: int) -> int | None:
-        return int(self.results.viterbi.psi[t, state]) if t and self.table[t, state] > -np.inf else None
+    def path_address(self, t: int) -> Address:
+        """The tick in which the backtrace reaches time t."""
+        return self.answer_address if t == self.results.length - 1 else Address("backtrace", t)
+
+    def best_states(self, t: int) -> tuple[int, ...]:
+        """The best path's state, then those of the paths that tie with it."""
+        assert self.path is not None
+        tied = [] if self._on_best_paths is None else np.flatnonzero(self._on_best_paths[t]).tolist()
+        return tuple(dict.fromkeys([int(self.path[t]), *tied]))
+
+    @property
+    def tracks(self) -> list[Track]:
+        best = Track(
+            Message("Best path"), lambda t: Mark(Ref("path", t), self.best_states(t)), self.path_address
+        )
+        return [best] * (self.path is not None) + super().tracks
+
+    def survivors(self, t: int, state: int) -> tuple[int, ...]:
+        """The best way into a cell, and then any that tie with it."""
+        return self.results.viterbi.best_predecessors(t, state)
 
     def step(self, address: Address) -> Step:
         if address.phase == "first":
-            return self._first_cell(address.state, _FIRST)
+            return self.first_cell(address.state, _FIRST)
         if address.phase == "recursion":
             return self._later_cell(address.t, address.state)
         return self._total() if address.phase == "total" else self._backtrace(address.t)
 
-    def _names(self, states: tuple[int, ...]) -> str:
-        return ", ".join(self.results.model.states[state] for state in states)
+    def work_out(self, ref: Ref) -> Step | None:
+        match ref.quantity:
+            case "psi":
+                return self.step(self.cell_address(ref.t, ref.i))
+            case "path":
+                return None if self.path is None else self.step(self.path_address(ref.t))
+            case "peak":
+                return self._peak(ref.t) if self.mode == "scaled" else None
+        return super().work_out(ref)
 
     def _later_cell(self, t: int, state: int) -> Step:
-        results = self.results
-        winners = results.viterbi.best_predecessors(t, state)
+        results, winners = self.results, self.survivors(t, state)
         name = results.model.states[state]
-        if not winners:
+        if t == self.dead_end:
+            sentence = why_impossible(results)
+        elif not winners:
             sentence = Message(
                 "No path can be in {state} at t = {t}, so there is nothing to keep.", state=name, t=t + 1
             )
@@ -66,40 +106,63 @@ class ViterbiStory(TrellisStory):
             sentence = Message(
                 "A tie: arriving in {state} is equally good from {sources}. The first of them is kept.",
                 state=name,
-                sources=self._names(winners),
+                sources=results.names(winners),
             )
         else:
             sentence = Message(
                 "Keep only the best way of arriving in {state}, which is from {source}, and remember it as ψ.",
                 state=name,
-                source=self._names(winners),
+                source=results.names(winners),
             )
         return Step(
             sentence,
-            _RECURSION,
+            _RECURSION.of(self.mode),
             self.cell(t, state),
-            self._arrivals(t, state, winners),
+            self.arrivals(t, state, winners),
             "max",
             (results.emission(state, t),),
+            self.divisor(t),
             ((Ref("psi", t, state),), winners[0]) if winners else None,
         )
 
+    def _peak(self, t: int) -> Step:
+        results, terms = self.results, []
+        for state in range(results.n_states):
+            source = int(results.viterbi.psi[t, state])
+            way_in = (
+                (self.cell(t - 1, source), results.transition(source, state))
+                if t
+                else (results.start(state),)
+            )
+            terms.append(
+                Term(
+                    state, (*way_in, results.emission(state, t)), self.table[t, state] == self.table[t].max()
+                )
+            )
+        sentence = Message(
+            "The largest cell of column {t}. Dividing by it keeps δ from vanishing, and changes no choice.",
+            t=t + 1,
+        )
+        return Step(sentence, _PEAK if t else _FIRST_PEAK, self.values.peak(t), tuple(terms), "max")
+
     def _total(self) -> Step:
+        results, last, formula = self.results, self.results.length - 1, _TOTAL.of(self.mode)
         if self.path is None:
-            return Step(self._impossible(), _TOTAL, self.answer, self._last_column(), "max")
-        winners = self.results.viterbi.best_final_states
+            return Step(why_impossible(results), formula, self.answer, self.column(last), "max")
+        winners = results.viterbi.best_final_states
         if len(winners) > 1:
             sentence = Message(
                 "A tie: equally good paths end in {states}. The first of them is taken.",
-                states=self._names(winners),
+                states=results.names(winners),
             )
         else:
             sentence = Message(
                 "The best path ends in the largest cell of the last column, {state}.",
-                state=self._names(winners),
+                state=results.names(winners),
             )
-        choice = ((Ref("path", self.results.length - 1),), winners[0])
-        return Step(sentence, _TOTAL, self.answer, self._last_column(winners), "max", choice=choice)
+        peaks = self.values.peaks() if self.mode == "scaled" else ()
+        choice = ((Ref("path", last),), winners[0])
+        return Step(sentence, formula, self.answer, self.column(last, winners), "max", peaks, choice=choice)
 
     def _backtrace(self, t: int) -> Step:
         assert self.path is not None
@@ -118,7 +181,7 @@ class ViterbiStory(TrellisStory):
     def _conclusion(self) -> Message:
         assert self.path is not None
         if len(self.path) <= _LONGEST_PATH_SPELLED_OUT:
-            path = " → ".join(self.results.model.states[state] for state in self.path)
+            path = self.results.names(self.path, " → ", _LONGEST_PATH_SPELLED_OUT)
             sentence = Message("The best path is {path}.", path=path)
         else:
             changes = np.count_nonzero(np.diff(self.path))
@@ -128,7 +191,7 @@ class ViterbiStory(TrellisStory):
         if self.results.viterbi.is_tie:
             sentence = Message("{sentence} Another path ties with it.", sentence=sentence)
         truth = self.results.true_path
-        if truth is None:
+        if truth is None or self.options.curtained:
             return sentence
         return Message(
             "{sentence} It matches {right} of the {known} true states.",

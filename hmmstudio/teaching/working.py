@@ -2,10 +2,10 @@
 
 import math
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
 
+from hmmstudio.teaching.notation import Run, in_notation, name_of
 from hmmstudio.teaching.numbers import SMALLEST_PLAIN_EXPONENT, Formatter, Number
 from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.steps import Step, Term
@@ -13,14 +13,6 @@ from hmmstudio.teaching.steps import Step, Term
 # A longer sum keeps only its largest terms.
 MOST_TERMS = 8
 _SMALLEST_ANSWER_LOG = -100
-
-
-class Run(NamedTuple):
-    """`variable` is set in italics; `name` is the user's own text, never markup."""
-
-    text: str
-    style: Literal["plain", "variable", "name"] = "plain"
-    script: Literal["none", "sub", "super"] = "none"
 
 
 @dataclass(frozen=True)
@@ -39,42 +31,12 @@ class Piece:
 
 @dataclass(frozen=True)
 class Working:
-    """`subject`, then one or more right-hand sides that each begin with "="."""
+    """The general formula. Then `subject`, and up to two right-hand sides that each begin with "="."""
 
+    formula: str
     subject: tuple[Piece, ...]
     in_symbols: tuple[Piece, ...]
     in_numbers: tuple[Piece, ...]
-
-
-def notation(ref: Ref, symbols: Sequence[str]) -> tuple[Run, ...]:
-    """A number's name as the textbook sets it, counting from 1."""
-
-    def letter(text: str, index: object) -> tuple[Run, Run]:
-        return Run(text, "variable"), Run(str(index), script="sub")
-
-    t, i, j = ref.t + 1, ref.i + 1, ref.j + 1
-    match ref.quantity:
-        case "start":
-            return letter("π", j)
-        case "transition":
-            return letter("a", f"{i}{j}" if max(i, j) < 10 else f"{i},{j}")
-        case "emission":
-            return *letter("b", i), Run("("), Run(symbols[ref.j], "name"), Run(")")
-        case "likelihood":
-            return (
-                Run("P", "variable"),
-                Run("("),
-                Run("O", "variable"),
-                Run(" | "),
-                Run("λ", "variable"),
-                Run(")"),
-            )
-        case "best":
-            return Run("P", "variable"), Run("∗", script="super")
-        case "path":
-            return *letter("i", t), Run("∗", script="super")
-        case "alpha" | "delta" | "psi":
-            return *letter({"alpha": "α", "delta": "δ", "psi": "ψ"}[ref.quantity], t), Run(f"({i})")
 
 
 def number_runs(text: str) -> tuple[Run, ...]:
@@ -89,55 +51,69 @@ def _sign(text: str, term: int = 0, may_break_before: bool = False) -> Piece:
     return Piece((Run(text),), term=term, may_break_before=may_break_before)
 
 
-def write_out(step: Step, symbols: Sequence[str], formatter: Formatter) -> Working:
-    def as_symbol(number: Number) -> Piece:
-        return Piece(notation(number.ref, symbols), number.ref) if number.ref else as_number(number)
+@dataclass(frozen=True)
+class _Writer:
+    """Writes one line of a step. In logarithms, a product is a sum and a sum is ln Σ exp."""
 
-    def as_number(number: Number) -> Piece:
-        return Piece(number_runs(formatter(number)), number.ref)
+    symbols: Sequence[str]
+    formatter: Formatter
+    in_logs: bool
+    by_name: bool
 
-    last = len(step.terms) if step.factors else max(len(step.terms) - 1, 0)
+    def number(self, number: Number) -> Piece:
+        form = "log" if self.in_logs else number.form
+        if number.is_fold:
+            return _sign("⋯")
+        if self.by_name and number.ref is not None:
+            return Piece(name_of(number.ref, self.symbols, self.formatter.notation, form), number.ref)
+        return Piece(number_runs(self.formatter(replace(number, form=form))), number.ref)
 
-    def conclusion(*pieces: Piece) -> list[Piece]:
-        return [replace(piece, term=last) for piece in (_sign(" = ", may_break_before=True), *pieces)]
+    def times(self, number: Number) -> list[Piece]:
+        piece = self.number(number)
+        if not self.in_logs:
+            return [_sign(" " if self.by_name and (piece.ref or number.is_fold) else " × "), piece]
+        if piece.runs[0].text.startswith("−"):
+            return [_sign(" − "), replace(piece, runs=(Run(piece.runs[0].text[1:]),))]
+        return [_sign(" + "), piece]
 
-    subject: list[Piece] = []
-    in_symbols: list[Piece] = []
-    in_numbers: list[Piece] = []
-    if step.value is not None:
-        subject = [as_symbol(step.value)]
-        if step.terms or step.factors:
-            in_symbols = [_sign(" = "), *_expression(step, as_symbol, " ")]
-            in_numbers = [_sign(" = "), *_expression(step, as_number, " × ")]
-        if len(step.terms) > 1 and step.factors:
-            in_numbers += conclusion(*_product([step.combined, *step.factors], as_number, " × "))
-        in_numbers += conclusion(as_number(step.value))
-        if step.value.ref in (Ref("likelihood"), Ref("best")) and _is_tiny(step.value):
-            log = (
-                _sign(",   ln ", may_break_before=True),
-                subject[0],
-                _sign(f" = {formatter.log(step.value.log)}"),
-            )
-            in_numbers += [replace(piece, term=last) for piece in log]
-    if step.choice is not None:
-        (first, *others), state = step.choice
-        name = Piece(notation(first, symbols))
-        if subject:
-            in_numbers += [_sign(",   ", last), replace(name, term=last, may_break_before=True)]
-        else:
-            subject = [name]
-        for other in others:
-            in_numbers += conclusion(Piece(notation(other, symbols)))
-        in_numbers += [_sign(" = ", last), Piece((Run(str(state + 1)),), state=state, term=last)]
-    return Working(tuple(subject), tuple(in_symbols), tuple(in_numbers))
+    def over(self, number: Number) -> list[Piece]:
+        piece = self.number(number)
+        sign = _sign(" − " if self.in_logs else " ÷ ", may_break_before=True)
+        needs_brackets = not (self.by_name and piece.ref) and (piece.runs[1:] or piece.runs[0].text[0] == "−")
+        return [sign, _sign("("), piece, _sign(")")] if needs_brackets else [sign, piece]
 
+    def product(self, numbers: Sequence[Number]) -> list[Piece]:
+        return [self.number(numbers[0]), *(piece for number in numbers[1:] for piece in self.times(number))]
 
-def _is_tiny(number: Number) -> bool:
-    return -math.inf < number.log < SMALLEST_PLAIN_EXPONENT * math.log(10)
+    def terms(self, step: Step) -> list[Piece]:
+        is_max, last = step.operator == "max", len(step.terms) - 1
+        between, kept = ",  " if is_max else " + ", _kept_terms(step.terms)
+        pieces: list[Piece] = []
+        for k in kept:
+            term, product = step.terms[k], self.product(step.terms[k].factors)
+            if self.in_logs and not is_max:
+                product = [_sign("exp("), *product, _sign(")")]
+            if pieces:
+                pieces.append(_sign(between, k, may_break_before=not is_max))
+            look = {"state": term.state if term.state >= 0 else None, "loses": is_max and not term.wins}
+            for n, piece in enumerate(product):
+                pieces.append(replace(piece, term=k, may_break_before=is_max and n == 0, **look))  # type: ignore[arg-type]
+        if len(kept) < len(step.terms):
+            pieces.append(_sign(between + "⋯", last))
+        if is_max or self.in_logs or step.stages > len(step.terms):
+            return [_sign("max(" if is_max else "ln(" if self.in_logs else "("), *pieces, _sign(")", last)]
+        return pieces
 
-
-def _product(numbers: Sequence[Number], write: Callable[[Number], Piece], times: str) -> list[Piece]:
-    return [piece for number in numbers for piece in (_sign(times), write(number))][1:]
+    def expression(self, step: Step, start: list[Piece]) -> list[Piece]:
+        """`start`, which stands for the terms, and then the factors and the divisor."""
+        rest: list[Piece] = []
+        for factor in step.factors:
+            *sign, piece = self.times(factor) if start or rest else [self.number(factor)]
+            has_colour = not step.terms and factor.ref is not None and factor.ref.state >= 0
+            rest += [replace(each, may_break_before=True) for each in sign]
+            rest.append(replace(piece, state=factor.ref.state) if factor.ref and has_colour else piece)
+        rest += self.over(step.divisor) if step.divisor else []
+        return start + [replace(piece, term=len(step.terms)) for piece in rest]
 
 
 def _kept_terms(terms: Sequence[Term]) -> list[int]:
@@ -145,40 +121,62 @@ def _kept_terms(terms: Sequence[Term]) -> list[int]:
     return sorted(ranked[:MOST_TERMS])
 
 
-def _expression(step: Step, write: Callable[[Number], Piece], times: str) -> list[Piece]:
-    if not step.terms:
-        return _product(step.factors, write, times)
-    is_max = step.operator == "max"
-    between = ",  " if is_max else " + "
-    pieces: list[Piece] = []
-    kept = _kept_terms(step.terms)
-    for k in kept:
-        term = step.terms[k]
-        if pieces:
-            pieces.append(_sign(between, k, may_break_before=not is_max))
-        for n, piece in enumerate(_product(term.factors, write, times)):
-            loses = is_max and not term.wins
-            pieces.append(
-                replace(piece, state=term.state, term=k, loses=loses, may_break_before=is_max and n == 0)
+def write_out(step: Step, symbols: Sequence[str], formatter: Formatter) -> Working:
+    names, numbers = (_Writer(symbols, formatter, step.in_logs, by_name) for by_name in (True, False))
+    equals, last = _sign(" = ", may_break_before=True), step.stages - 1
+    subject: list[Piece] = []
+    in_symbols: list[Piece] = []
+    in_numbers: list[Piece] = []
+    conclusion: list[Piece] = []
+    if step.value is not None:
+        subject = [names.number(step.value)]
+        if step.terms or step.factors:
+            in_symbols, in_numbers = (
+                [_sign(" = "), *writer.expression(step, writer.terms(step) if step.terms else [])]
+                for writer in (names, numbers)
             )
-    if len(kept) < len(step.terms):
-        pieces.append(_sign(between + "⋯", len(step.terms) - 1))
-    if is_max or step.factors:
-        pieces = [_sign("max(" if is_max else "("), *pieces, _sign(")", len(step.terms) - 1)]
-    for factor in step.factors:
-        pieces += [_sign(times, len(step.terms)), replace(write(factor), term=len(step.terms))]
-    return pieces
+            if not step.uses() - {step.subject}:
+                in_symbols = []
+        if 1 < len(step.terms) < step.stages:
+            conclusion += [equals, *numbers.expression(step, [numbers.number(step.combined)])]
+        conclusion += [equals, numbers.number(step.value)]
+        if step.subject in (Ref("likelihood"), Ref("best")) and _is_tiny(step.value):
+            log = formatter.log(step.value.log)
+            conclusion += [_sign(",   ln ", may_break_before=True), subject[0], _sign(f" = {log}")]
+    if step.choice is not None:
+        refs, state = step.choice
+        first, *others = (Piece(name_of(ref, symbols, formatter.notation), ref) for ref in refs)
+        conclusion += [_sign(",   "), replace(first, may_break_before=True)] if subject else []
+        subject = subject or [first]
+        conclusion += [piece for other in others for piece in (equals, other)]
+        conclusion += [_sign(" = "), Piece((Run(str(state + 1)),), state=state)]
+    in_numbers += [replace(piece, term=last) for piece in conclusion]
+    formula = in_notation(step.formula, formatter.notation)
+    return Working(formula, tuple(subject), tuple(in_symbols), tuple(in_numbers))
 
 
-def answer_line(answer: Number, formatter: Formatter, is_known: bool) -> tuple[Piece, ...]:
+def product_text(numbers: Sequence[Number], formatter: Formatter, in_logs: bool) -> str:
+    """A short product as plain text, for a label."""
+    if in_logs:
+        return " + ".join(formatter.log(number.log, 3) for number in numbers).replace("+ −", "− ")
+    return " × ".join(formatter(number, 4) for number in numbers)
+
+
+def _is_tiny(number: Number) -> bool:
+    return number.form != "log" and -math.inf < number.log < SMALLEST_PLAIN_EXPONENT * math.log(10)
+
+
+def answer_line(
+    answer: Number, formatter: Formatter, is_known: bool = True, digits: int | None = None
+) -> tuple[Piece, ...]:
     """An answer beside its name. One too small to read is given as its logarithm."""
     assert answer.ref is not None
-    is_log = -math.inf < answer.log < _SMALLEST_ANSWER_LOG
-    value = formatter.log(answer.log) if is_log else formatter(answer)
-    runs = (
-        *[Run("ln ")] * is_log,
-        *notation(answer.ref, ()),
-        Run(" = "),
-        *number_runs(value if is_known else "?"),
+    shown = readable(answer)
+    name = name_of(answer.ref, (), formatter.notation, shown.form)
+    return (
+        Piece((*name, Run(" = "), *number_runs(formatter(shown, digits) if is_known else "?")), answer.ref),
     )
-    return (Piece(runs, answer.ref),)
+
+
+def readable(number: Number) -> Number:
+    return replace(number, form="log") if -math.inf < number.log < _SMALLEST_ANSWER_LOG else number

@@ -80,3 +80,11 @@ def test_likelihood_needs_no_memory_for_the_steps():
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 100_000
+
+
+def test_unscaled_tables_do_not_drift_over_a_million_steps():
+    coin, length = core.HMM([1], [[1]], core.Categorical([[0.3, 0.7]])), 10**6
+    heads, wanted = np.zeros(length, int), length * np.log(0.3)
+    assert core.forward(coin, heads).log_alpha[-1, 0] == pytest.approx(wanted, abs=1e-9)
+    assert core.backward(coin, heads).log_beta[0, 0] == pytest.approx(wanted - np.log(0.3), abs=1e-9)
+    assert core.viterbi_trellis(coin, heads).log_delta[-1, 0] == pytest.approx(wanted, abs=1e-9)

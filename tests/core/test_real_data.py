@@ -1,8 +1,5 @@
 """Needs the folder named by HMMSTUDIO_TEST_DATA. The expected values are hmmlearn 0.3.3's."""
 
-import os
-from pathlib import Path
-
 import numpy as np
 import pytest
 

@@ -160,3 +160,10 @@ def test_a_model_cannot_grow_past_what_would_reopen():
     document = edit_sequences.add_sequences(example("dna"), [NamedSequence("", Tokens.of("A" * 100_001))])
     with pytest.raises(HMMError, match="100,001 steps is too long"):
         edit_structure.resize(document, 500, 4)
+
+
+def test_a_document_in_an_older_encoding_is_refused_and_not_garbled(tmp_path):
+    path = tmp_path / "boxes.hmm.json"
+    path.write_text(SAMPLE.replace("Box", "盒子"), "gbk")
+    with pytest.raises(HMMError, match="Save it as UTF-8"):
+        reading.load(path)

@@ -155,3 +155,23 @@ def test_the_gallery_and_the_new_model_dialog(user):
     user.press("Left to right", dialog)
     user.press("Create", dialog)
     assert user.cells("transition") == [[0.5, 0.5, 0, 0], [0, 0.5, 0.5, 0], [0, 0, 0.5, 0.5], [0, 0, 0, 1]]
+
+
+def test_a_file_with_b_on_its_side_offers_to_transpose(user, tmp_path):
+    content = {
+        "format": 1,
+        "states": ["x", "y"],
+        "start": [1, 0],
+        "transition": [[1, 0], [0, 1]],
+        "emission": {
+            "kind": "categorical",
+            "symbols": ["a", "b", "c"],
+            "probabilities": [[0.1, 0.6], [0.4, 0.3], [0.5, 0.1]],
+        },
+    }
+    (tmp_path / "side.hmm.json").write_text(json.dumps(content))
+    user.window.files.open(str(tmp_path / "side.hmm.json"))
+    assert "columns of B sum to 1" in user.notice
+    user.press("Transpose")
+    assert user.cells("emission") == [[0.1, 0.4, 0.5], [0.6, 0.3, 0.1]]
+    assert user.window.isWindowModified()

@@ -4,7 +4,7 @@ import pytest
 
 from hmmstudio.document.examples import EXAMPLES
 from hmmstudio.figures.curves import from_qpoint
-from hmmstudio.gui.docks import WORKSPACES
+from hmmstudio.gui.workspaces import WORKSPACES
 from hmmstudio.teaching.refs import Ref, parameter
 
 

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QTableView
 
-from hmmstudio.document.problems import model_problems
+from hmmstudio.document.problems import Problem, model_problems
 from hmmstudio.gui import commands
 from hmmstudio.gui.notices import NoticeSlot
 from hmmstudio.gui.panels.graph_view import GraphView
@@ -37,7 +38,9 @@ class GraphPanel(Panel):
 
     def _show_draft(self) -> None:
         problems = list(model_problems(self.state.document.parameters))
-        notice = commands.as_notice(self.state, problems[0]) if problems else None
+        notice = None
+        if problems and not self._is_typed_in_tables(problems[0]):
+            notice = commands.as_notice(self.state, problems[0])
         if notice is not None and len(problems) > 1:
             notice = replace(
                 notice,
@@ -45,6 +48,14 @@ class GraphPanel(Panel):
             )
         self.draft.show_notice(notice)
         self._place_draft()
+
+    def _is_typed_in_tables(self, problem: Problem) -> bool:
+        """A row that is only half entered there has its sum and its repairs in their own title bar."""
+        focus = QApplication.focusWidget()
+        if problem.place is None or not isinstance(focus, QTableView | QLineEdit) or self.isAncestorOf(focus):
+            return False
+        row = self.state.document.parameters.rows(problem.place[0])[problem.place[1]]
+        return 0 < len(row.typed) < len(row.cells)
 
     def _place_draft(self) -> None:
         gap = self.state.theme.size.gap

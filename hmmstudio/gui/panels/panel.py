@@ -2,11 +2,11 @@
 
 from typing import ClassVar
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from hmmstudio.gui.playback import StoryName
 from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import Message
+from hmmstudio.teaching.stories import StoryName
 
 
 class Panel(QWidget):
@@ -22,7 +22,7 @@ class Panel(QWidget):
         super().__init__()
         self.state = state
         self.tools: list[QWidget] = []
-        self.body = QVBoxLayout(self)
+        self.body = QBoxLayout(QBoxLayout.Direction.TopToBottom, self)
         self.body.setContentsMargins(2, 0, 2, 5)
         self.body.setSpacing(0)
         self.setMinimumHeight(110)

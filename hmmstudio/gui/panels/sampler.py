@@ -3,8 +3,9 @@
 from PySide6.QtCore import QRectF, QSignalBlocker
 
 from hmmstudio.document.limits import MOST_STEPS
-from hmmstudio.figures.ink import Ink, Type
+from hmmstudio.figures.ink import Ink
 from hmmstudio.figures.sampler import SamplerFigure
+from hmmstudio.figures.working import paint_caption
 from hmmstudio.gui import commands
 from hmmstudio.gui.panels.panel import Panel
 from hmmstudio.gui.state import AppState
@@ -12,8 +13,6 @@ from hmmstudio.gui.time_view import TimeView
 from hmmstudio.gui.widgets import button, label, number_box
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.sampling import SamplingStory
-
-_CAPTION = 26
 
 
 class SamplerView(TimeView):
@@ -28,17 +27,8 @@ class SamplerView(TimeView):
             caption = _("Press Draw to watch the model make a sequence.")
         else:
             caption = str(story.step(story.address_at(position)).sentence)
-        corner = complex(area.left() + ink.size.margin, area.top() + _CAPTION / 2 - 2)
-        ink.text(
-            corner,
-            caption,
-            Type(ink.size.sentence_text),
-            ink.theme.muted,
-            "left",
-            area.width() - 2 * ink.size.margin,
-        )
         figure = SamplerFigure(
-            ink, area.adjusted(0, _CAPTION, 0, 0), story, position, state.curtained, self.first_column
+            ink, paint_caption(ink, area, caption), story, position, state.curtained, self.first_column
         )
         self.axis = figure.axis
         figure.paint()
@@ -54,10 +44,8 @@ class SamplerPanel(Panel):
         self.view = SamplerView(state)
         self.body.addWidget(self.view)
         self.length = number_box(1, MOST_STEPS, state.sample_length, _("Length"), 6)
-        self.seed = number_box(0, 2**31 - 2, state.sample_seed, _("Seed"), 4)
-        self.curtain = button(
-            _("Curtain"), lambda: state.set_curtained(not state.curtained), tip=_("Hide the states (H)")
-        )
+        self.seed = number_box(0, 2**31 - 2, state.options.seed, _("Seed"), 4)
+        self.curtain = button(_("Curtain"), state.toggle_curtain, tip=_("Hide the states (H)"))
         self.curtain.setCheckable(True)
         self.draw = button(
             _("Draw"), lambda: commands.sample(state), "primary", _("Draw a new sample and play it")
@@ -77,7 +65,8 @@ class SamplerPanel(Panel):
         state.playback.starved.connect(self._draw_if_driving)
 
     def _redraw(self) -> None:
-        self.state.sample_length, self.state.sample_seed = self.length.value(), self.seed.value()
+        self.state.sample_length = self.length.value()
+        self.state.set_options(seed=self.seed.value())
         if self.state.sequence is not None and self.state.sequence.seed is not None:
             commands.sample(self.state, fresh=False)
 
@@ -88,6 +77,6 @@ class SamplerPanel(Panel):
     def _show_settings(self) -> None:
         self.curtain.setChecked(self.state.curtained)
         self.draw.setEnabled(self.state.results is not None)
-        if self.seed.value() != self.state.sample_seed:
+        if self.seed.value() != self.state.options.seed:
             with QSignalBlocker(self.seed):
-                self.seed.setValue(self.state.sample_seed)
+                self.seed.setValue(self.state.options.seed)

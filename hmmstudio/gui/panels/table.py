@@ -178,7 +178,7 @@ class ParameterTable(QTableView):
             self._clear()
         elif key == Qt.Key.Key_Escape:
             self.app_state.pin(None)
-            self.clearFocus()
+            self.window().setFocus()
         else:
             super().keyPressEvent(event)
 

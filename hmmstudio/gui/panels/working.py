@@ -1,45 +1,29 @@
 """The Working panel: where the number in focus came from."""
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QGuiApplication, QWheelEvent
+from PySide6.QtGui import QGuiApplication
 
-from hmmstudio.figures.curves import clamp
 from hmmstudio.figures.ink import Ink
 from hmmstudio.figures.working import paint_working
-from hmmstudio.gui.figure_view import FigureView
+from hmmstudio.gui.number_style import number_menu_button
 from hmmstudio.gui.panels.panel import Panel
+from hmmstudio.gui.scrolled_view import ScrolledView
 from hmmstudio.gui.state import AppState, Notice
 from hmmstudio.gui.widgets import button
 from hmmstudio.i18n import Message, _
-from hmmstudio.teaching.latex import step_as_latex
+from hmmstudio.teaching.latex import working_as_latex
 from hmmstudio.teaching.working import write_out
 
 
-class WorkingView(FigureView):
-    def __init__(self, state: AppState) -> None:
-        super().__init__(state)
-        self._offset = 0.0
-        self._overflow = 0.0
-
+class WorkingView(ScrolledView):
     def paint(self, ink: Ink, area: QRectF) -> None:
         if ink.scene.step is None:
             ink.hint(area, _("Click any number to see where it comes from."))
-            return
-        self._overflow = max(
-            paint_working(ink, area.translated(0, -self._offset), ink.scene.step) - area.height(), 0
-        )
-        if self._offset > self._overflow:
-            self._offset = self._overflow
-            self.update()
-        if self._overflow:
-            share = area.height() / (area.height() + self._overflow)
-            ink.shape(
-                QRectF(area.right() - 8, self._offset * share, 5, area.height() * share), ink.theme.edge
+            self.overflows(0)
+        else:
+            self.overflows(
+                paint_working(ink, area.translated(0, -self.down.value()), ink.scene.step) - area.height()
             )
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self._offset = clamp(self._offset - event.angleDelta().y() / 4, 0, self._overflow)
-        self.update()
 
 
 class WorkingPanel(Panel):
@@ -51,7 +35,7 @@ class WorkingPanel(Panel):
         self.view = WorkingView(state)
         self.body.addWidget(self.view)
         self._copy = button(_("Copy LaTeX"), self.copy_latex)
-        self.tools = [self._copy]
+        self.tools = [self._copy, number_menu_button(state)]
         state.focus_changed.connect(self._enable)
 
     def _enable(self) -> None:
@@ -61,5 +45,5 @@ class WorkingPanel(Panel):
         scene = self.state.scene
         if scene.step is not None:
             working = write_out(scene.step, scene.document.symbols, scene.formatter)
-            QGuiApplication.clipboard().setText(step_as_latex(scene.step, working))
+            QGuiApplication.clipboard().setText(working_as_latex(working))
             self.state.notify(Notice(_("Copied.")))

@@ -1,91 +1,19 @@
-"""Real docks that look like cards, and the workspaces that arrange them."""
+"""The docks, and the workspaces that arrange them."""
 
-from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QRectF, QSettings, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QSizePolicy, QTabWidget, QWidget
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
-from hmmstudio.figures.ink import Ink
+from hmmstudio.gui.dock import Dock
 from hmmstudio.gui.panels import PANELS
-from hmmstudio.gui.panels.panel import Panel
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import IconButton, label, row
-from hmmstudio.i18n import Message, _
+from hmmstudio.gui.workspaces import WORKSPACES, Place
 
-
-@dataclass(frozen=True)
-class Workspace:
-    title: Message
-    # Two columns of panels, by key, each from top to bottom.
-    left: tuple[str, ...]
-    right: tuple[str, ...]
-    left_share: float = 0.36
-
-
-WORKSPACES = {
-    "model": Workspace(Message("Model"), ("graph", "parameters"), ("sampler",), 0.46),
-    "evaluate": Workspace(Message("Evaluate"), ("graph", "parameters"), ("forward", "working")),
-    "decode": Workspace(Message("Decode"), ("graph", "parameters"), ("viterbi", "working")),
-    "learn": Workspace(Message("Learn"), ("graph", "parameters"), ("learning", "working")),
-}
-FIRST_WORKSPACE = "evaluate"
 # The lower panels hold a few lines, so they take this share of the height only within these bounds.
 _LOWER_SHARE, _LOWER_HEIGHTS = 0.33, (200, 236)
-
-
-class Dock(QDockWidget):
-    closed = Signal()
-    enlarge_requested = Signal()
-
-    def __init__(self, panel: Panel) -> None:
-        super().__init__(str(panel.title))
-        self.panel = panel
-        self.setObjectName(panel.key)
-        self.setWidget(panel)
-        self.badge = label(role="warning")
-        self.badge.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        closer = IconButton(
-            panel.state, "close", _("Close this panel. The View menu opens it again."), self.close, size=14
-        )
-        self.enlarger = IconButton(
-            panel.state,
-            "arrow-expand",
-            _("Fill the window, or go back"),
-            self.enlarge_requested.emit,
-            size=14,
-        )
-        title = label(str(panel.title), "title")
-        bar = row(title, self.badge, *panel.tools, row(self.enlarger, closer, spacing=0), spacing=6)
-        bar.layout().setContentsMargins(15, 8, 8, 4)  # type: ignore[union-attr]
-        bar.layout().setStretchFactor(self.badge, 1)  # type: ignore[union-attr]
-        self.setTitleBarWidget(bar)
-        panel.state.changed.connect(self._show_badge)
-
-    def _show_badge(self) -> None:
-        """Says so whenever the numbers on show are not simply the document's."""
-        state, text = self.panel.state, ""
-        if state.shown_iteration is not None:
-            if not self.panel.shows_results:
-                text = _("Update {index}, not yet accepted", index=state.shown_iteration.index)
-        elif self.panel.shows_results and state.results is not None and state.document.parameters.has_drafts:
-            text = _("For the previous values")
-        self.badge.setText(text)
-
-    def closeEvent(self, event: QCloseEvent) -> None:
-        super().closeEvent(event)
-        self.closed.emit()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        theme = self.panel.state.theme
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.window)
-            card = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
-            Ink(painter, self.panel.state.scene).shape(
-                card, theme.card, theme.border, corner=theme.size.corner
-            )
 
 
 class DockArea(QMainWindow):
@@ -99,6 +27,8 @@ class DockArea(QMainWindow):
         self._is_default = False
         # While one panel fills the window: the arrangement to go back to, and whether that was the default.
         self._before_enlarging: tuple[QByteArray, bool] | None = None
+        # The panel that was last chosen for each place.
+        self._fronts: dict[Place, str] = {}
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setDockOptions(QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.South)
@@ -114,6 +44,7 @@ class DockArea(QMainWindow):
                 dock.dockLocationChanged,
             ):
                 signal.connect(self._on_rearranged)
+            dock.swap_requested.connect(partial(self._swap, dock))
             dock.enlarge_requested.connect(partial(self._toggle_enlarged, dock))
         self._drive_on_click = _DriveOnClick(state, self)
         for dock in self.docks.values():
@@ -128,8 +59,51 @@ class DockArea(QMainWindow):
         self._arrange()
         if isinstance(saved, QByteArray) and self.restoreState(saved):
             self._is_default = False
+        for key, dock in self.docks.items():
+            dock.offer(
+                {other: str(self.docks[other].panel.title) for other in WORKSPACES[name].place_of(key)}
+            )
         self._drive_what_is_open()
         self.workspace_changed.emit(name)
+
+    def show_panel(self, key: str) -> None:
+        """In its usual place, in this workspace if it has one here."""
+        name = next(name for name in (self.workspace, *WORKSPACES) if WORKSPACES[name].place_of(key))
+        if name != self.workspace:
+            self.switch_to(name)
+        place = (self.docks[other] for other in WORKSPACES[name].place_of(key))
+        self._swap(next((dock for dock in place if not dock.isHidden()), self.docks[key]), key)
+
+    def _swap(self, current: Dock, key: str) -> None:
+        """A panel that is already open elsewhere only comes to the front."""
+        wanted, was_enlarged = self.docks[key], self._before_enlarging is not None
+        self._shrink_back()
+        if wanted.isHidden() and wanted is not current:
+            was_default = self._is_default
+            self._fronts[WORKSPACES[self.workspace].place_of(key)] = key
+            wanted.setFloating(current.isFloating())
+            if current.isFloating():
+                wanted.setGeometry(current.geometry())
+            else:
+                self.tabifyDockWidget(current, wanted)
+            wanted.show()
+            current.hide()
+            self._is_default = was_default
+        wanted.show()
+        wanted.raise_()
+        if was_enlarged:
+            self._toggle_enlarged(wanted)
+        if wanted.panel.story is not None:
+            self._state.playback.drive(wanted.panel.story)
+        self._drive_what_is_open(keep=True)
+
+    def _columns(self) -> tuple[list[Dock], list[Dock]]:
+        workspace = WORKSPACES[self.workspace]
+        left, right = (
+            [self.docks[self._fronts.get(place, place[0])] for place in column]
+            for column in (workspace.left, workspace.right)
+        )
+        return left, right
 
     def _toggle_enlarged(self, dock: Dock) -> None:
         if self._before_enlarging is not None:
@@ -157,12 +131,13 @@ class DockArea(QMainWindow):
     def reset(self) -> None:
         self._shrink_back()
         QSettings().remove(f"workspaces/{self.workspace}")
+        for place in WORKSPACES[self.workspace].places:
+            self._fronts.pop(place, None)
         self._arrange()
         self._drive_what_is_open()
 
     def _arrange(self) -> None:
-        workspace = WORKSPACES[self.workspace]
-        left, right = ([self.docks[key] for key in column] for column in (workspace.left, workspace.right))
+        left, right = self._columns()
         for dock in self.docks.values():
             dock.setFloating(False)
             self.removeDockWidget(dock)
@@ -185,15 +160,15 @@ class DockArea(QMainWindow):
         workspace = WORKSPACES[self.workspace]
         width, height = self.width(), self.height()
         lower = int(min(max(height * _LOWER_SHARE, _LOWER_HEIGHTS[0]), _LOWER_HEIGHTS[1]))
-        tops = [self.docks[workspace.left[0]], self.docks[workspace.right[0]]]
+        tops = [column[0] for column in self._columns()]
         self.resizeDocks(
             tops,
             [int(width * workspace.left_share), int(width * (1 - workspace.left_share))],
             Qt.Orientation.Horizontal,
         )
-        for column in (workspace.left, workspace.right):
+        for column in self._columns():
             heights = [height - lower * (len(column) - 1)] + [lower] * (len(column) - 1)
-            self.resizeDocks([self.docks[key] for key in column], heights, Qt.Orientation.Vertical)
+            self.resizeDocks(column, heights, Qt.Orientation.Vertical)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -209,12 +184,13 @@ class DockArea(QMainWindow):
     def _on_rearranged(self) -> None:
         self._is_default = False
 
-    def _drive_what_is_open(self) -> None:
+    def _drive_what_is_open(self, keep: bool = False) -> None:
+        """The workspace's main panel, unless told to `keep` a driver that is still on show."""
         stories = [
             dock.panel.story for dock in self.docks.values() if dock.panel.story and not dock.isHidden()
         ]
-        own = self.docks[WORKSPACES[self.workspace].right[0]].panel.story
-        if stories:
+        own = self._columns()[1][0].panel.story
+        if stories and not (keep and self._state.playback.driver in stories):
             self._state.playback.drive(own if own in stories else stories[0])
 
 

@@ -1,0 +1,56 @@
+"""Pure edits of the path that the user has drawn through a sequence."""
+
+import re
+from dataclasses import replace
+
+from hmmstudio.core import HMMError
+from hmmstudio.document import edit_sequences
+from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.paste.sequences import parse_sequence
+from hmmstudio.document.sequences import Tokens
+from hmmstudio.i18n import Message
+
+
+def set_path(document: Document, index: int, path: Tokens | None) -> Document:
+    return edit_sequences.set_sequence(document, index, replace(document.sequences[index], path=path))
+
+
+def _parse_path(text: str, states: tuple[str, ...]) -> Tokens:
+    """States go by their names or by their numbers, counted from 1. A name wins."""
+    numbers = {str(k): state for k, state in enumerate(states, 1)}
+    for aliases in ({}, {number: state for number, state in numbers.items() if number not in states}):
+        path = parse_sequence(
+            re.sub(r"(?<=\S)\s*→\s*", ",", text), Document(Parameters(symbols=states), aliases=aliases)
+        )
+        if not path.unknown_to(states):
+            break
+    if unknown := path.unknown_to(states):
+        position = path.first(unknown)
+        raise HMMError(
+            Message(
+                "“{name}” at position {position} is neither a state nor a number from 1 to {count}.",
+                name=(path[position] or "")[:40],
+                position=position + 1,
+                count=len(states),
+            )
+        )
+    return path
+
+
+def type_path(document: Document, index: int, text: str) -> Document:
+    """Where there are no observations, the path gets as many missing ones."""
+    path = _parse_path(text, document.states)
+    if not len(path):
+        return document
+    length = len(document.sequences[index]) if document.sequences else 0
+    if length == 0 or not document.sequences[index].observations.vocabulary:
+        document = edit_sequences.splice(document, index, 0, length, Tokens.of([None] * len(path)))
+    elif length != len(path):
+        raise HMMError(
+            Message(
+                "The path has {found} steps and the observations have {length}. Clear them to score a path alone.",
+                found=len(path),
+                length=length,
+            )
+        )
+    return set_path(document, index, path)

@@ -1,0 +1,171 @@
+"""The decoders' paths on aligned tracks."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from hmmstudio.figures.curves import box_around, clamp
+from hmmstudio.figures.ink import Ink, Type, text_width
+from hmmstudio.figures.time_axis import HEADER, TimeAxis, paint_headings, paint_state_tags
+from hmmstudio.i18n import _
+from hmmstudio.teaching.decoders import DecodersStory, Decoding
+from hmmstudio.teaching.notation import in_notation
+from hmmstudio.teaching.refs import Ref
+from hmmstudio.teaching.working import readable
+
+_KEY = 18
+_SHORT_HEADER = 34
+_TALLY_WIDTH = 50
+# Narrower than this, the steps run together into a strip of colour.
+_NARROWEST_TAG = 17
+
+
+class DecodersFigure:
+    def __init__(
+        self, ink: Ink, area: QRectF, story: DecodersStory, position: float, scroll: float | None = None
+    ):
+        self.ink, self.story, self.position = ink, story, position
+        self.area = area = area.adjusted(ink.size.margin, 0, -ink.size.margin, 0)
+        self.style = Type(ink.size.text if area.height() < 260 else ink.size.sentence_text)
+        self.header = _SHORT_HEADER if area.height() < 260 else HEADER
+        left = area.left() + max(text_width(str(each.name), self.style) for each in story.decodings) + 8
+        self.joint_width = clamp(area.width() * 0.16, 72, 130)
+        room, length = area.right() - left - self.joint_width - _TALLY_WIDTH, story.results.length
+        pitch = clamp(room / length, 0.6, 130)
+        self.axis = TimeAxis(
+            QRectF(left, area.top(), room, area.height() - _KEY), length, pitch, pitch, pitch
+        )
+        self.axis.look_at(story.timeline.time_at(position), scroll)
+        height = self.axis.span.height() - self.header - TimeAxis.OVERVIEW * self.axis.scrolls
+        self.row_pitch = min(height / len(story.decodings), 72)
+
+    def paint(self) -> None:
+        ink, story, axis, small = self.ink, self.story, self.axis, Type(self.ink.size.small_text)
+        with ink.clipped(axis.span):
+            paint_headings(ink, axis, story.results.codes, self.header)
+        is_log = readable(story.values.best).form == "log"
+        joint = "ln " * is_log + in_notation("P(O, Q)", ink.scene.formatter.notation)
+        for right, title in (
+            (_TALLY_WIDTH, joint),
+            (0, _("Differs") if story.truth is None else _("Correct")),
+        ):
+            at = complex(self.area.right() - right, self.area.top() + self.header - 11)
+            ink.text(at, title, small, ink.theme.muted, "right")
+        for row, decoding in enumerate(story.decodings):
+            track = QRectF(
+                axis.span.left(),
+                self.area.top() + self.header + row * self.row_pitch,
+                axis.span.width(),
+                self.row_pitch,
+            )
+            ink.text(
+                complex(self.area.left(), track.center().y()), str(decoding.name), self.style, align="left"
+            )
+            done = np.array([self._done(decoding, t) for t in axis.visible])
+            with ink.clipped(axis.span):
+                (self._paint_tags if axis.pitch >= _NARROWEST_TAG else self._paint_strip)(
+                    track, decoding, done
+                )
+                self._paint_marks(track, decoding, done)
+            ink.probe(track, partial(self._ref_at, decoding))
+            if self._done(decoding, 0) == self._done(decoding, axis.count - 1) == 1:
+                self._paint_verdict(track, decoding)
+        axis.paint_overview(ink, axis.count, lambda t: ink.observation_tint(int(story.results.codes[t])))
+        self._paint_key()
+
+    def _done(self, decoding: Decoding, t: int) -> float:
+        if decoding.quantity is None or self.position == self.story.timeline.end:
+            return 1
+        return self.story.timeline.progress(self.position, self.story.address_of(decoding.quantity, t))
+
+    def _ref_at(self, decoding: Decoding, point: complex) -> Ref | None:
+        t = round((point.real - self.axis.x(0)) / self.axis.pitch)
+        return Ref(decoding.quantity, t) if decoding.quantity and 0 <= t < self.axis.count else None
+
+    def _tag(self, track: QRectF, t: int) -> QRectF:
+        pitch = self.axis.pitch
+        width = pitch - clamp(pitch * 0.22, 2, 22) if pitch >= _NARROWEST_TAG else pitch
+        return box_around(complex(self.axis.x(t), track.center().y()), width, min(track.height() - 6, 40))
+
+    def _paint_tags(self, track: QRectF, decoding: Decoding, done: np.ndarray) -> None:
+        ink = self.ink
+        for t, opacity in zip(self.axis.visible, done.tolist(), strict=True):
+            tag = self._tag(track, t)
+            ink.shape(tag, None, ink.theme.faint, corner=5)
+            if states := decoding.states_at(t):
+                with ink.faded(opacity):
+                    paint_state_tags(ink, tag, states)
+            ink.hit(tag, Ref(decoding.quantity, t) if decoding.quantity else None)
+
+    def _paint_strip(self, track: QRectF, decoding: Decoding, done: np.ndarray) -> None:
+        """Where states tie, the lower half shows the other one."""
+        ink, times = self.ink, self.axis.visible
+        upper = lower = decoding.path[times.start : times.stop]
+        if decoding.best is not None:
+            best = decoding.best[times.start : times.stop]
+            highest = best.shape[1] - 1 - best[:, ::-1].argmax(axis=1)
+            lower = np.where(highest == upper, best.argmax(axis=1), highest)
+        strip = self._tag(track, times.start).united(self._tag(track, times[-1])).adjusted(0, 3, 0, 0)
+        ink.raster(
+            strip, np.where(done > 0, [upper, lower], -1), [*ink.scene.state_colours, ink.theme.control]
+        )
+
+    def _paint_marks(self, track: QRectF, decoding: Decoding, done: np.ndarray) -> None:
+        ink, times, is_strip = self.ink, self.axis.visible, self.axis.pitch < _NARROWEST_TAG
+        # A difference waits for Viterbi's own track, which it would otherwise give away.
+        reference = self.story.decodings[0]
+        for t in (
+            np.flatnonzero(decoding.differs[times.start : times.stop] & (done == 1)) + times.start
+        ).tolist():
+            tag = self._tag(track, t)
+            if is_strip and self._done(reference, t) == 1:
+                ink.painter.fillRect(QRectF(tag.left(), tag.top(), max(tag.width(), 1), 4), ink.theme.text)
+            elif self._done(reference, t) == 1:
+                self._paint_difference(complex(tag.right() - 1.5, tag.top() + 1.5))
+        for t in (
+            np.flatnonzero(decoding.impossible[times.start : times.stop] & (done == 1)) + times.start
+        ).tolist():
+            ink.cross(complex(self.axis.x(t) - self.axis.pitch / 2, track.center().y()), 7)
+        for ref in {ink.scene.subject, ink.scene.pointed}:
+            if ref and ref.quantity == decoding.quantity and ref.t in times:
+                ink.shape(
+                    self._tag(track, ref.t).adjusted(-2, -2, 2, 2),
+                    None,
+                    ink.theme.accent,
+                    ink.size.stroke,
+                    corner=6,
+                )
+
+    def _paint_difference(self, centre: complex) -> None:
+        self.ink.shape(
+            box_around(centre, 9, 9), self.ink.theme.text, self.ink.theme.card, self.ink.size.outline
+        )
+
+    def _paint_verdict(self, track: QRectF, decoding: Decoding) -> None:
+        ink, right, style = self.ink, complex(self.area.right(), track.center().y()), Type(self.ink.size.text)
+        if decoding.joint is not None:
+            is_possible = decoding.joint.log > -math.inf
+            text = (
+                ink.fitted(readable(decoding.joint), style, self.joint_width - 8)
+                if is_possible
+                else _("impossible")
+            )
+            colour = ink.theme.text if is_possible else ink.theme.error
+            ink.hit(ink.text(right - _TALLY_WIDTH, text, style, colour, "right"), decoding.joint.ref)
+        if decoding.accuracy is not None:
+            text = ink.scene.formatter.percent(decoding.accuracy)
+            ink.hit(ink.text(right, text, style._replace(bold=True), align="right"), decoding.accuracy.ref)
+        elif decoding is not self.story.decodings[0] and self._done(self.story.decodings[0], 0) == 1:
+            ink.text(right, f"{decoding.differences:,}", style, align="right")
+
+    def _paint_key(self) -> None:
+        ink, style = self.ink, Type(self.ink.size.small_text)
+        at = complex(self.area.left() + 5, self.area.bottom() - _KEY / 2)
+        self._paint_difference(at)
+        differs = _("differs from Viterbi") if self.story.truth is None else _("differs from the truth")
+        at += ink.text(at + 9, differs, style, ink.theme.muted, "left").width() + 32
+        ink.cross(at, 6)
+        at += ink.text(at + 11, _("impossible move"), style, ink.theme.muted, "left").width() + 28
+        ink.text(at, _("split = a tie"), style, ink.theme.muted, "left", self.area.right() - at.real)

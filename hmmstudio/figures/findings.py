@@ -1,0 +1,46 @@
+"""A row of labelled results, at the foot of a figure."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF
+
+from hmmstudio.figures.ink import Ink, Type, text_width
+from hmmstudio.figures.typesetting import paint_pieces, piece_width
+from hmmstudio.teaching.numbers import Number
+from hmmstudio.teaching.working import Piece, answer_line
+
+HEIGHT = 50
+
+
+def paint_findings(ink: Ink, area: QRectF, findings: Sequence[tuple[str, Number, bool]]) -> None:
+    """Each is a caption, a number, and whether that is known yet. The last give way if there is no room."""
+    area = area.adjusted(ink.size.margin, 0, -ink.size.margin, -4)
+    style, gap = Type(ink.size.small_text), 5
+
+    def line(number: Number, digits: int, is_known: bool = True) -> tuple[Piece, ...]:
+        return answer_line(number, ink.scene.formatter, is_known, digits)
+
+    most = ink.scene.formatter.digits
+    looks = [(len(findings), size, digits) for digits in (most, 4, 3) for size in (17, 16, 15)]
+    for count, size, digits in looks + [(count, 15, 3) for count in range(len(findings) - 1, 0, -1)]:
+        widths = [
+            max(piece_width(line(number, digits)[0], size), text_width(caption, style)) + 14
+            for caption, number, _is_known in findings[:count]
+        ]
+        if (spare := area.width() - sum(widths) - gap * (count - 1)) >= 0:
+            break
+    left = area.left()
+    for (caption, number, is_known), width in zip(findings, widths, strict=False):
+        tile = QRectF(left, area.top(), width + spare / count, area.height())
+        is_lit = number.ref in ink.lit
+        ink.shape(tile, ink.theme.tint(ink.theme.accent, 0.11) if is_lit else ink.theme.control, corner=7)
+        ink.hit(tile, number.ref)
+        ink.text(complex(tile.center().x(), tile.top() + 12), caption, style, ink.theme.muted)
+        paint_pieces(
+            ink,
+            complex(tile.center().x(), tile.bottom() - 8),
+            line(number, digits, is_known),
+            size,
+            centred=True,
+        )
+        left = tile.right() + gap

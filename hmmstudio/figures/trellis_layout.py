@@ -1,0 +1,158 @@
+"""Where the trellis's cells, edges and tracks lie."""
+
+import math
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF
+
+from hmmstudio.figures.curves import Curve, arc, box_around, clamp, unit
+from hmmstudio.figures.ink import Ink, Type, text_width
+from hmmstudio.figures.time_axis import HEADER, TimeAxis
+from hmmstudio.teaching.numbers import Number
+from hmmstudio.teaching.own_path import OwnPathStory
+from hmmstudio.teaching.refs import Ref
+from hmmstudio.teaching.timeline import Address
+from hmmstudio.teaching.trellis import TrellisStory
+
+TRACK = 30
+_NARROWEST_GAP = 60
+_WIDEST_PITCH = 330
+# Beside each cell of γ, for the α and the β that meet in it.
+_SIDE_ROOM = 104
+
+
+class TrellisLayout:
+    """`scroll` is the first column on show; None follows the story."""
+
+    def __init__(
+        self, ink: Ink, area: QRectF, story: TrellisStory, position: float, scroll: float | None
+    ) -> None:
+        self.story, self.position, self._ink = story, position, ink
+        self.n_states, self.length = story.results.n_states, story.results.length
+        self.area = area = area.adjusted(ink.size.margin, 2, -ink.size.margin, -ink.size.gap)
+        self.tracks = story.tracks
+        self.name_style = Type(ink.size.strong_text, True)
+        widths = [text_width(name, self.name_style) + 30 for name in story.results.model.states]
+        widths += [text_width(str(track.name), Type(ink.size.text)) + 8 for track in self.tracks]
+        self.names_width = min(max(widths), area.width() * 0.2)
+        # The answer takes a column of its own, at one end or the other.
+        self.lead = int(story.answer_column == -1)
+        self._measure(area.height(), scroll)
+        if self.axis.scrolls:
+            self._measure(area.height() - TimeAxis.OVERVIEW, scroll)
+        self.columns = [k - self.lead for k in self.axis.visible if 0 <= k - self.lead < self.length]
+
+    def _measure(self, height: float, scroll: float | None) -> None:
+        size, area, story = self._ink.size, self.area, self.story
+        self.bottom = area.top() + height
+        self.row_pitch = max(height - HEADER - TRACK * len(self.tracks), 1) / self.n_states
+        self.cell_height = min(self.row_pitch * (0.74 if self.row_pitch > 40 else 0.86), size.cell)
+        # With one cell to a column there is no crowding, and no edge needs room for a label.
+        is_one_path = isinstance(story, OwnPathStory)
+        self.cell_height = max(self.cell_height, 22 * is_one_path)
+        self.has_numbers = self.cell_height >= size.tiny_text + 3
+        self.has_two_lines = self.cell_height >= 42
+        self.number_style = Type(
+            round(clamp(self.cell_height * 0.29, size.small_text, size.sentence_text)), True
+        )
+        # Values only shrink along the sequence, so the answer stands for the longest of them.
+        answer = story.answer or Number(-3, form="log" if story.mode == "log" else "plain")
+        smallest = replace(answer, log=min(answer.log - 1.111, -3.111) if answer.log > -math.inf else -3.111)
+        usual = ("−0." if story.mode == "log" else "0.") + "0" * (
+            self._ink.scene.formatter.digits - (story.mode == "log")
+        )
+        self.answer_width = self._width_of([*self.number_lines(smallest, None), usual])
+        width = self._width_of([usual]) if story.mode == "scaled" else self.answer_width
+        self.cell_width = max(self.cell_height, width) if self.has_numbers else 34
+        if self.has_numbers and self.cell_width <= self.row_pitch * 0.8:
+            self.cell_height = self.cell_width  # a circle, wherever there is room for one
+        side = (
+            _SIDE_ROOM
+            * (story.quantity == "gamma" and self.has_numbers)
+            * (1.3 if story.mode == "log" else 1)
+        )
+        gap = 30 if is_one_path else max(_NARROWEST_GAP, side * 1.15) if self.has_numbers else 18
+        self.band_width = max(self.cell_width, 84) + 18
+        column_width = max(self.band_width, self.answer_width + 14, self.cell_width + 1.7 * side)
+        span = area.adjusted(self.names_width, 0, 0, 0)
+        count = self.length + (story.answer_column is not None)
+        self.axis = TimeAxis(span, count, self.cell_width + gap, _WIDEST_PITCH, column_width)
+        # An edge of ξ reaches into the next column.
+        ahead = story.address_at(self.position).phase == "edges"
+        self.axis.look_at(story.timeline.time_at(self.position) + self.lead + ahead, scroll)
+
+    def _width_of(self, lines: list[str]) -> float:
+        return max(text_width(line, self.number_style) for line in lines) + 12
+
+    def x(self, t: int) -> float:
+        return self.axis.x(t + self.lead)
+
+    def centre(self, t: int, state: float) -> complex:
+        return complex(self.x(t), self.area.top() + HEADER + (state + 0.5) * self.row_pitch)
+
+    def cell_at(self, point: complex) -> tuple[int, int]:
+        """The nearest cell."""
+        away = point - self.centre(0, 0)
+        t, state = away.real / self.axis.pitch, away.imag / self.row_pitch
+        return round(clamp(t, 0, self.length - 1)), round(clamp(state, 0, self.n_states - 1))
+
+    @property
+    def shows_answer(self) -> bool:
+        column = self.story.answer_column
+        return column is not None and column + self.lead in self.axis.visible
+
+    def area_of(self, ref: Ref) -> QRectF:
+        """A cell's, or the answer's, which keeps room for its number even where the cells have lost theirs."""
+        if ref.t >= 0:
+            return box_around(self.centre(ref.t, ref.i), self.cell_width, self.cell_height)
+        centre = self.centre(self.story.answer_column or 0, (self.n_states - 1) / 2)
+        return box_around(centre, max(self.answer_width, self.cell_width), max(self.cell_height, 30))
+
+    def cell_area(self, t: int, state: int) -> QRectF:
+        return box_around(self.centre(t, state), self.cell_width, self.cell_height)
+
+    def edge(self, t: int, source: int, to: int, target: int) -> Curve:
+        return rim_to_rim(self.cell_area(t, source), self.cell_area(to, target))
+
+    def track_y(self, track: int) -> float:
+        return self.bottom - TRACK * (len(self.tracks) - track - 0.5)
+
+    def done(self, address: Address | None) -> float:
+        return 0 if address is None else self.story.timeline.progress(self.position, address)
+
+    def number_lines(self, number: Number, width: float | None) -> list[str]:
+        """With as many digits as fit. A power of ten goes on a line of its own where there is height."""
+        formatter = self._ink.scene.formatter
+        for digits in range(formatter.digits if width else min(formatter.digits, 3), 0, -1):
+            text = formatter(number, digits)
+            lines = text.replace("×", "\n×").split("\n") if self.has_two_lines else [text]
+            if (
+                width is None
+                or digits <= 2
+                or all(text_width(line, self.number_style) <= width for line in lines)
+            ):
+                break
+        return lines
+
+
+def _reach(pill: QRectF, way: complex) -> float:
+    """From the centre to the rim. A pill is a rectangle between two half circles."""
+    radius, half_straight = pill.height() / 2, (pill.width() - pill.height()) / 2
+    if radius * abs(way.real) < half_straight * abs(way.imag):
+        return radius / abs(way.imag)
+    along = half_straight * abs(way.real)
+    return along + math.sqrt(max(along**2 - half_straight**2 + radius**2, 0))
+
+
+def is_slim(cell: QRectF) -> bool:
+    """Edges then meet it at its tips, or they would run under its neighbours."""
+    return cell.width() > 3 * cell.height()
+
+
+def rim_to_rim(source: QRectF, target: QRectF) -> Curve:
+    start, end = (complex(area.center().x(), area.center().y()) for area in (source, target))
+    if is_slim(source):
+        side = math.copysign(1, (end - start).real)
+        return arc(start + side * source.width() / 2, end - side * (target.width() / 2 + 1))
+    way = unit(end - start)
+    return arc(start + way * _reach(source, way), end - way * (_reach(target, way) + 2))

@@ -1,0 +1,57 @@
+"""Results that are computed when first asked for: at once if that is instant, and otherwise on a worker."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from hmmstudio import core
+from hmmstudio.gui.jobs import Jobs, load_kernels
+
+Item = TypeVar("Item")
+
+
+class Derived(QObject):
+    """Each slot remembers only its latest value, which bounds the memory."""
+
+    arrived = Signal()
+
+    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs = jobs
+        self._slots: dict[str, tuple[object, Any]] = {}
+        self._busy: set[str] = set()
+
+    def clear(self) -> None:
+        self._slots.clear()
+
+    def get(
+        self, slot: str, key: object, work: Callable[[], Item], size: tuple[int, int]
+    ) -> Item | core.HMMError | None:
+        """The value for `key`, or the reason that there is none, or None while it is being computed."""
+
+        def outcome() -> Item | core.HMMError:
+            try:
+                return work()
+            except core.HMMError as error:
+                return error
+
+        def slowly() -> Iterator[Item | core.HMMError]:
+            load_kernels()
+            yield outcome()
+
+        def store(value: Item | core.HMMError) -> None:
+            self._slots[slot] = key, value
+            self._busy.discard(slot)
+            self.arrived.emit()
+
+        if slot not in self._slots or self._slots[slot][0] != key:
+            if not core.is_instant(*size):
+                # One at a time: during a drag, only the latest model is worth computing next.
+                if slot not in self._busy:
+                    self._busy.add(slot)
+                    self._jobs.start(slowly, store)
+                return None
+            self._slots[slot] = key, outcome()
+        value: Item | core.HMMError = self._slots[slot][1]
+        return value

@@ -1,0 +1,166 @@
+"""The probability of one path, or of its beginning or its ending, worked out."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmstudio import core
+from hmmstudio.core.arrays import log
+from hmmstudio.i18n import Message
+from hmmstudio.teaching.numbers import Number
+from hmmstudio.teaching.refs import Quantity, Ref
+from hmmstudio.teaching.results import MISSING, Results
+from hmmstudio.teaching.steps import Rule, Step, folded
+from hmmstudio.teaching.values import Values
+
+_LONGEST_PATH_SPELLED_OUT = 7
+
+_RULES: dict[Quantity, Rule] = {
+    "joint": Rule(
+        r"P(O, Q) = \pi_{q_1} b_{q_1}(o_1)\, a_{q_1 q_2} b_{q_2}(o_2) \cdots a_{q_{T-1} q_T} b_{q_T}(o_T)",
+        r"\ln P(O, Q) = \ln \pi_{q_1} + \ln b_{q_1}(o_1) + \sum_{t=2}^{T} (\ln a_{q_{t-1} q_t} + \ln b_{q_t}(o_t))",
+    ),
+    "beginning": Rule(
+        r"P(o_1, \ldots, o_t, q_1, \ldots, q_t) = \pi_{q_1} b_{q_1}(o_1) \cdots a_{q_{t-1} q_t} b_{q_t}(o_t)",
+        r"\ln \pi_{q_1} + \ln b_{q_1}(o_1) + \cdots + \ln a_{q_{t-1} q_t} + \ln b_{q_t}(o_t)",
+    ),
+    "ending": Rule(
+        r"P(o_{t+1}, \ldots, o_T, q_{t+1}, \ldots, q_T \mid q_t)"
+        r" = a_{q_t q_{t+1}} b_{q_{t+1}}(o_{t+1}) \cdots a_{q_{T-1} q_T} b_{q_T}(o_T)",
+        r"\ln a_{q_t q_{t+1}} + \ln b_{q_{t+1}}(o_{t+1}) + \cdots + \ln a_{q_{T-1} q_T} + \ln b_{q_T}(o_T)",
+    ),
+    "prior": Rule(
+        r"P(Q) = \pi_{q_1}\, a_{q_1 q_2} \cdots a_{q_{T-1} q_T}",
+        r"\ln P(Q) = \ln \pi_{q_1} + \sum_{t=2}^{T} \ln a_{q_{t-1} q_t}",
+    ),
+    "emitted": Rule(
+        r"P(O \mid Q) = b_{q_1}(o_1)\, b_{q_2}(o_2) \cdots b_{q_T}(o_T)",
+        r"\ln P(O \mid Q) = \sum_{t=1}^{T} \ln b_{q_t}(o_t)",
+    ),
+    "share": Rule(
+        r"P(Q \mid O) = P(O, Q) \,/\, P(O \mid \lambda)",
+        r"\ln P(Q \mid O) = \ln P(O, Q) - \ln P(O \mid \lambda)",
+    ),
+    "beginning_share": Rule(
+        r"P(o_1, \ldots, o_t, q_1, \ldots, q_t) \,/\, \alpha_t(q_t)",
+        r"\ln P(o_1, \ldots, o_t, q_1, \ldots, q_t) - \ln \alpha_t(q_t)",
+    ),
+    "ending_share": Rule(
+        r"P(o_{t+1}, \ldots, o_T, q_{t+1}, \ldots, q_T \mid q_t) \,/\, \beta_t(q_t)",
+        r"\ln P(o_{t+1}, \ldots, o_T, q_{t+1}, \ldots, q_T \mid q_t) - \ln \beta_t(q_t)",
+    ),
+}
+SHARE_OF: dict[Quantity, Quantity] = {
+    "joint": "share",
+    "beginning": "beginning_share",
+    "ending": "ending_share",
+}
+_PART_OF: dict[Quantity, Quantity] = {share: part for part, share in SHARE_OF.items()}
+
+
+def stretch(
+    results: Results, quantity: Quantity, first: int, stop: int, state: int
+) -> tuple[core.HMM, core.Encoded]:
+    """The problem whose paths are these beginnings or endings.
+
+    An ending takes its first `state` as given, and the observation there as already explained.
+    """
+    model, codes = results.model, results.codes[first:stop].copy()
+    if quantity == "ending":
+        model = core.HMM(np.arange(model.n_states) == state, model.transition, model.emission, model.states)
+        codes[0] = MISSING
+    return model, core.Encoded.from_codes(model, [codes])
+
+
+def whole_of(values: Values, ref: Ref) -> Number:
+    """The sum that a path, a beginning or an ending is one term of."""
+    if ref.quantity == "joint":
+        return values.likelihood
+    if ref.quantity == "beginning":
+        return values.cell("alpha", len(ref.path) - 1, int(ref.path[-1]))
+    return values.cell("beta", ref.t, int(ref.path[0]))
+
+
+def factor_logs(results: Results, path: NDArray[np.int32], first: int = 0) -> NDArray[np.float64]:
+    """A row for each step: the move that leads there, and the observation."""
+    model, codes = results.model, results.codes[first : first + len(path)]
+    moves = np.append(model.start[path[0]], model.transition[path[:-1], path[1:]])
+    return log(np.column_stack([moves, model.emission.likelihoods[codes, path]]))
+
+
+def factor_at(results: Results, path: NDArray[np.int32], first: int, k: int) -> Number:
+    """Factors are counted row by row through `factor_logs`."""
+    step, is_emission = divmod(k, 2)
+    if is_emission:
+        return results.emission(int(path[step]), first + step)
+    return results.transition(int(path[step - 1]), int(path[step])) if step else results.start(int(path[0]))
+
+
+def path_number(values: Values, ref: Ref) -> Number:
+    path = ref.path
+    score = core.score_path(
+        *stretch(values.results, ref.quantity, ref.t, ref.t + len(path), int(path[0])), path
+    )
+    logs: dict[Quantity, float] = {"prior": score.log_prior, "emitted": score.log_emission}
+    return values.number(logs.get(ref.quantity, score.log_joint), ref)
+
+
+def spelled(results: Results, path: NDArray[np.int32]) -> str:
+    return results.names(path, " → ", _LONGEST_PATH_SPELLED_OUT)
+
+
+def explain_path(values: Values, ref: Ref) -> Step | None:
+    """None if the path no longer fits the sequence. `values` must not be scaled."""
+    results, path = values.results, ref.path
+    part = _PART_OF.get(ref.quantity, ref.quantity)
+    spare = results.length - ref.t - len(path)
+    if spare < 0 or (spare > 0 and part != "beginning") or path.max() >= results.n_states:
+        return None
+    if part != ref.quantity:
+        return _quotient(values, ref, ref._replace(quantity=part))
+    every = range(2 * len(path))
+    picks: dict[Quantity, range] = {"prior": every[::2], "emitted": every[1::2], "ending": every[2:]}
+    picked = picks.get(ref.quantity, every)
+    logs = factor_logs(results, path, ref.t).ravel()[picked.start :: picked.step]
+    factors = folded(logs, lambda k: factor_at(results, path, ref.t, picked[k]))
+    value = path_number(values, ref)
+    return Step(
+        _sentence(results, ref, factors), _RULES[ref.quantity].of(values.mode), value, factors=factors
+    )
+
+
+def _sentence(results: Results, ref: Ref, factors: tuple[Number, ...]) -> Message:
+    path, states = spelled(results, ref.path), results.model.states
+    zero = next((factor.ref for factor in factors if factor.log == -np.inf), None)
+    if zero is not None:
+        if zero.quantity == "start":
+            cause = Message("π never starts in {state}", state=states[zero.j])
+        elif zero.quantity == "transition":
+            cause = Message(
+                "A has no move from {source} to {target}", source=states[zero.i], target=states[zero.j]
+            )
+        else:
+            symbol = results.model.emission.symbols[zero.j]
+            cause = Message("{state} never gives {symbol}", state=states[zero.i], symbol=symbol)
+        return Message("The path {path} is impossible: {cause}.", path=path, cause=cause)
+    match ref.quantity:
+        case "prior":
+            return Message("The chance of walking {path}, whatever is observed.", path=path)
+        case "emitted":
+            return Message("The chance of these observations, given the path {path}.", path=path)
+        case "ending":
+            return Message(
+                "The chance of going on {path} and giving the observations still to come.", path=path
+            )
+    return Message("Walk {path}, and multiply every move and every observation on the way.", path=path)
+
+
+def _quotient(values: Values, ref: Ref, part_ref: Ref) -> Step | None:
+    part, path = path_number(values, part_ref), spelled(values.results, ref.path)
+    whole, sentence = (
+        whole_of(values, part_ref),
+        Message("The share of the sum that {path} brings.", path=path),
+    )
+    if whole.log == -np.inf:
+        return None
+    value = values.number(part.log - whole.log, ref)
+    return Step(sentence, _RULES[ref.quantity].of(values.mode), value, factors=(part,), divisor=whole)

@@ -1,0 +1,104 @@
+"""γ and ξ: where the past, α, meets the future, β."""
+
+from hmmstudio.i18n import Message
+from hmmstudio.teaching.numbers import Number
+from hmmstudio.teaching.refs import Quantity, Ref
+from hmmstudio.teaching.results import Results
+from hmmstudio.teaching.steps import Rule, Step
+from hmmstudio.teaching.story import Options
+from hmmstudio.teaching.timeline import Address, Phase, Timeline
+from hmmstudio.teaching.trellis import TrellisStory
+
+_GAMMA = Rule(
+    r"\gamma_t(i) = P(q_t = S_i \mid O, \lambda) = \alpha_t(i)\, \beta_t(i) \,/\, P(O \mid \lambda)",
+    r"\ln \gamma_t(i) = \ln \alpha_t(i) + \ln \beta_t(i) - \ln P(O \mid \lambda)",
+    r"\gamma_t(i) = P(q_t = S_i \mid O, \lambda) = \hat{\alpha}_t(i)\, \hat{\beta}_t(i)",
+)
+_XI = Rule(
+    r"\xi_t(i, j) = P(q_t = S_i, q_{t+1} = S_j \mid O, \lambda)"
+    r" = \alpha_t(i)\, a_{ij}\, b_j(o_{t+1})\, \beta_{t+1}(j) \,/\, P(O \mid \lambda)",
+    r"\ln \xi_t(i, j) = \ln \alpha_t(i) + \ln a_{ij} + \ln b_j(o_{t+1}) + \ln \beta_{t+1}(j)"
+    r" - \ln P(O \mid \lambda)",
+    r"\xi_t(i, j) = P(q_t = S_i, q_{t+1} = S_j \mid O, \lambda)"
+    r" = \hat{\alpha}_t(i)\, a_{ij}\, b_j(o_{t+1})\, \hat{\beta}_{t+1}(j) \,/\, c_{t+1}",
+)
+
+
+class PosteriorStory(TrellisStory):
+    quantity = "gamma"
+    explains = ("gamma", "xi")
+    needs_possible = True
+
+    def __init__(self, results: Results, options: Options) -> None:
+        super().__init__(results, options)
+        self.values.table("beta")
+        n, length = results.n_states, results.length
+        self.timeline = Timeline(Phase("meeting", range(length), n), Phase("edges", range(length - 1), n * n))
+
+    @property
+    def answer(self) -> None:
+        return None
+
+    @property
+    def answer_column(self) -> None:
+        return None
+
+    @property
+    def drawn(self) -> tuple[Quantity, ...]:
+        return self.explains
+
+    def cell_address(self, t: int, state: int) -> Address:
+        return Address("meeting", t, state)
+
+    def edge_address(self, t: int, source: int, target: int) -> Address:
+        return Address("edges", t, source * self.results.n_states + target)
+
+    def edges(self, t: int) -> list[Number]:
+        """Every ξ from time t to the next, row by row."""
+        table = self.results.smoothed.log_xi(t).tolist()
+        return [
+            self.values.number(log, Ref("xi", t, i, j))
+            for i, row in enumerate(table)
+            for j, log in enumerate(row)
+        ]
+
+    def step(self, address: Address) -> Step:
+        if address.phase == "edges":
+            return self._edge(address.t, *divmod(address.state, self.results.n_states))
+        t, state, values = address.t, address.state, self.values
+        sentence = Message(
+            "Of all paths, the share that is in {state} at t = {t}: α brings the past, and β the future.",
+            state=self.results.model.states[state],
+            t=t + 1,
+        )
+        return Step(
+            sentence,
+            _GAMMA.of(self.mode),
+            self.cell(t, state),
+            factors=(values.cell("alpha", t, state), values.cell("beta", t, state)),
+            divisor=None if self.mode == "scaled" else values.likelihood,
+        )
+
+    def last_time(self, ref: Ref) -> int:
+        return self.results.length - 1 - (ref.quantity == "xi")
+
+    def work_out(self, ref: Ref) -> Step | None:
+        return self._edge(ref.t, ref.i, ref.j) if ref.quantity == "xi" else super().work_out(ref)
+
+    def _edge(self, t: int, source: int, target: int) -> Step:
+        results, values = self.results, self.values
+        sentence = Message(
+            "Of all paths, the share that goes from {source} at t = {t} to {target} at the next step.",
+            source=results.model.states[source],
+            target=results.model.states[target],
+            t=t + 1,
+        )
+        factors = (
+            values.cell("alpha", t, source),
+            results.transition(source, target),
+            results.emission(target, t + 1),
+            values.cell("beta", t + 1, target),
+        )
+        value = values.number(results.smoothed.log_xi(t)[source, target], Ref("xi", t, source, target))
+        divisor = values.scale(t + 1) if self.mode == "scaled" else values.likelihood
+        return Step(sentence, _XI.of(self.mode), value, factors=factors, divisor=divisor)

@@ -1,0 +1,66 @@
+"""α, β, γ, δ and ψ as tables: a row for each step and a column for each state."""
+
+import csv
+import io
+from typing import Literal
+
+from hmmstudio import core
+from hmmstudio.teaching.impossible import why_impossible
+from hmmstudio.teaching.latex import latex_name, latex_number, latex_runs
+from hmmstudio.teaching.notation import name_of
+from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.refs import Cell, Ref
+from hmmstudio.teaching.results import Results
+from hmmstudio.teaching.values import Values
+
+Tabled = Cell | Literal["psi"]
+LETTERS: dict[Tabled, str] = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "psi": "ψ"}
+
+
+def as_spreadsheet_text(name: str) -> str:
+    """A spreadsheet would run a name such as =A1 as a formula."""
+    return "'" + name if name.startswith(("=", "+", "-", "@")) else name
+
+
+class ResultTable:
+    def __init__(self, results: Results, quantity: Tabled, formatter: Formatter) -> None:
+        if quantity == "gamma" and not results.is_possible:
+            raise core.HMMError(why_impossible(results))
+        self.results, self.quantity, self.formatter = results, quantity, formatter
+        self.values = Values(results, formatter.mode)
+        self.values.table("delta" if quantity == "psi" else quantity)
+
+    def ref(self, t: int, state: int) -> Ref:
+        return Ref(self.quantity, t, state)
+
+    def text(self, t: int, state: int, digits: int | None = None) -> str:
+        """ψ counts from 1, and is 0 where there is no way in, as in the textbooks."""
+        if self.quantity == "psi":
+            return str(next(iter(self.results.viterbi.best_predecessors(t, state)), -1) + 1)
+        return self.formatter(self.values.cell(self.quantity, t, state), digits)
+
+    def as_cells(self) -> str:
+        """Tab-separated, in the spelling that spreadsheets read as numbers."""
+        results, stream = self.results, io.StringIO()
+        writer = csv.writer(stream, "excel-tab", lineterminator="\n")
+        writer.writerow(["t", "o", *map(as_spreadsheet_text, results.model.states)])
+        for t in range(results.length):
+            numbers = (Formatter.in_ascii(self.text(t, state)) for state in range(results.n_states))
+            writer.writerow([t + 1, as_spreadsheet_text(results.symbol(t)), *numbers])
+        return stream.getvalue()
+
+    def as_latex(self) -> str:
+        results, states = self.results, range(self.results.n_states)
+        form = "plain" if self.quantity == "psi" else self.values.cell(self.quantity, 0, 0).form
+        # The names of the first row's cells, with t in place of 1.
+        names = (latex_runs(name_of(self.ref(0, i), (), self.formatter.notation, form)) for i in states)
+        head = " & ".join(["t", "o_t", *(name.replace("_{1}", "_{t}") for name in names)])
+        lines = (
+            " & ".join(
+                [str(t + 1), latex_name(results.symbol(t)), *(latex_number(self.text(t, i)) for i in states)]
+            )
+            for t in range(results.length)
+        )
+        body = " \\\\\n  ".join(lines)
+        opening = f"\\begin{{array}}{{cc|{'c' * len(states)}}}"
+        return f"\\[\n{opening}\n  {head} \\\\ \\hline\n  {body}\n\\end{{array}}\n\\]\n"
