@@ -109,9 +109,15 @@ class BeliefsFigure:
             band, partial(self._ref_at, band, quantity, times, x(times.start) - pitch / 2, pitch, edges)
         )
         if pitch < _NARROWEST_BAR and quantity != "outlook":
-            depths = np.arange(int(band.height()) * 2) / 2
-            pixels = np.array([np.searchsorted(column[:-1], depths) for column in edges]).T
-            pixels[:, [not self._done(quantity, t, 0) for t in times]] = -1
+            pixels = np.zeros((max(int(band.height()), 1) + 1, len(times)), np.int16)
+            np.add.at(
+                pixels,
+                (np.clip(edges[:, :-1].T.round().astype(int), 0, len(pixels) - 1), np.arange(len(times))),
+                1,
+            )
+            pixels = pixels.cumsum(axis=0)[:-1]
+            address_at = partial(self.story.address_of, quantity, k=0)
+            pixels[:, np.equal(self.story.timeline.progress_along(self.position, address_at, times), 0)] = -1
             colours = [
                 *(ink.theme.tint(colour, 0.6) for colour in ink.scene.state_colours),
                 ink.theme.control,
@@ -154,10 +160,14 @@ class BeliefsFigure:
                 ink.tag(at, text, style, ink.theme.card, fill=ink.theme.text)
 
     def _paint_segment(self, area: QRectF, quantity: Quantity, t: int, k: int, colour: QColor) -> None:
-        ink, number = self.ink, self.story.number(quantity, t, k)
-        is_symbol = quantity == "outlook"
+        ink, is_symbol = self.ink, quantity == "outlook"
         fill = colour if is_symbol else ink.theme.tint(colour, 0.42)
-        ink.shape(area, fill, ink.theme.ball("grey") if is_symbol else ink.theme.card, corner=0)
+        ink.painter.fillRect(area.adjusted(0, 0, 0, -min(area.height() / 4, 1)), fill)
+        if is_symbol:
+            ink.shape(area, None, ink.theme.ball("grey"), corner=0)
+        if area.height() < ink.size.tiny_text or area.width() < 24:
+            return
+        number = self.story.number(quantity, t, k)
         ink.hit(area, number.ref)
         style = Type(ink.size.text if area.height() > 20 and area.width() > 50 else ink.size.tiny_text, True)
         name = (ink.scene.document.symbols if is_symbol else ink.scene.document.states)[k]

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from hmmstudio.figures.curves import box_around, clamp
+from hmmstudio.figures.curves import box_around, clamp, from_qpoint
 from hmmstudio.figures.ink import Ink, Type, text_width
 from hmmstudio.figures.time_axis import HEADER, TimeAxis, paint_headings, paint_state_tags
 from hmmstudio.i18n import _
@@ -53,6 +53,7 @@ class DecodersFigure:
         ):
             at = complex(self.area.right() - right, self.area.top() + self.header - 11)
             ink.text(at, title, small, ink.theme.muted, "right")
+        reference_done = np.ones(0)
         for row, decoding in enumerate(story.decodings):
             track = QRectF(
                 axis.span.left(),
@@ -63,12 +64,17 @@ class DecodersFigure:
             ink.text(
                 complex(self.area.left(), track.center().y()), str(decoding.name), self.style, align="left"
             )
-            done = np.array([self._done(decoding, t) for t in axis.visible])
+            done = np.ones(len(axis.visible))
+            if decoding.quantity is not None:
+                done[:] = story.timeline.progress_along(
+                    self.position, partial(story.address_of, decoding.quantity), axis.visible
+                )
+            reference_done = done if row == 0 else reference_done
             with ink.clipped(axis.span):
                 (self._paint_tags if axis.pitch >= _NARROWEST_TAG else self._paint_strip)(
                     track, decoding, done
                 )
-                self._paint_marks(track, decoding, done)
+                self._paint_marks(track, decoding, done == 1, reference_done == 1)
             ink.probe(track, partial(self._ref_at, decoding))
             if self._done(decoding, 0) == self._done(decoding, axis.count - 1) == 1:
                 self._paint_verdict(track, decoding)
@@ -76,7 +82,7 @@ class DecodersFigure:
         self._paint_key()
 
     def _done(self, decoding: Decoding, t: int) -> float:
-        if decoding.quantity is None or self.position == self.story.timeline.end:
+        if decoding.quantity is None:
             return 1
         return self.story.timeline.progress(self.position, self.story.address_of(decoding.quantity, t))
 
@@ -88,6 +94,9 @@ class DecodersFigure:
         pitch = self.axis.pitch
         width = pitch - clamp(pitch * 0.22, 2, 22) if pitch >= _NARROWEST_TAG else pitch
         return box_around(complex(self.axis.x(t), track.center().y()), width, min(track.height() - 6, 40))
+
+    def _strip(self, track: QRectF) -> QRectF:
+        return self._tag(track, self.axis.visible[0]).united(self._tag(track, self.axis.visible[-1]))
 
     def _paint_tags(self, track: QRectF, decoding: Decoding, done: np.ndarray) -> None:
         ink = self.ink
@@ -107,27 +116,28 @@ class DecodersFigure:
             best = decoding.best[times.start : times.stop]
             highest = best.shape[1] - 1 - best[:, ::-1].argmax(axis=1)
             lower = np.where(highest == upper, best.argmax(axis=1), highest)
-        strip = self._tag(track, times.start).united(self._tag(track, times[-1])).adjusted(0, 3, 0, 0)
+        strip = self._strip(track).adjusted(0, 4, 0, 0)
         ink.raster(
             strip, np.where(done > 0, [upper, lower], -1), [*ink.scene.state_colours, ink.theme.control]
         )
 
-    def _paint_marks(self, track: QRectF, decoding: Decoding, done: np.ndarray) -> None:
-        ink, times, is_strip = self.ink, self.axis.visible, self.axis.pitch < _NARROWEST_TAG
-        # A difference waits for Viterbi's own track, which it would otherwise give away.
-        reference = self.story.decodings[0]
-        for t in (
-            np.flatnonzero(decoding.differs[times.start : times.stop] & (done == 1)) + times.start
-        ).tolist():
-            tag = self._tag(track, t)
-            if is_strip and self._done(reference, t) == 1:
-                ink.painter.fillRect(QRectF(tag.left(), tag.top(), max(tag.width(), 1), 4), ink.theme.text)
-            elif self._done(reference, t) == 1:
-                self._paint_difference(complex(tag.right() - 1.5, tag.top() + 1.5))
-        for t in (
-            np.flatnonzero(decoding.impossible[times.start : times.stop] & (done == 1)) + times.start
-        ).tolist():
-            ink.cross(complex(self.axis.x(t) - self.axis.pitch / 2, track.center().y()), 7)
+    def _paint_marks(
+        self, track: QRectF, decoding: Decoding, done: np.ndarray, reference_done: np.ndarray
+    ) -> None:
+        """A difference waits for the track that it differs from, which it would otherwise give away."""
+        ink, times = self.ink, self.axis.visible
+        differs = decoding.differs[times.start : times.stop] & done & reference_done
+        if self.axis.pitch < _NARROWEST_TAG:
+            strip = self._strip(track)
+            strip.setHeight(4)
+            ink.raster(strip, differs[None].astype(int), [ink.theme.card, ink.theme.text])
+        else:
+            for k in np.flatnonzero(differs).tolist():
+                self._paint_difference(
+                    from_qpoint(self._tag(track, times[k]).topRight()) + complex(-1.5, 1.5)
+                )
+        for k in np.flatnonzero(decoding.impossible[times.start : times.stop] & done).tolist():
+            ink.cross(complex(self.axis.x(times[k]) - self.axis.pitch / 2, track.center().y()), 7)
         for ref in {ink.scene.subject, ink.scene.pointed}:
             if ref and ref.quantity == decoding.quantity and ref.t in times:
                 ink.shape(

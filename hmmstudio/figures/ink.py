@@ -58,6 +58,17 @@ def elided(text: str, style: Type, width: int) -> str:
     )
 
 
+_NO_PEN = QPen(Qt.PenStyle.NoPen)
+
+
+@lru_cache(maxsize=2048)
+def _pen(rgba: int, width: float, dashed: bool) -> QPen:
+    pen = QPen(QColor.fromRgba(rgba), width, c=Qt.PenCapStyle.FlatCap)
+    if dashed:
+        pen.setDashPattern([5 / width, 3.5 / width])
+    return pen
+
+
 def is_lettered(symbol: str) -> bool:
     """A short name is written on its ball. Any other is written beside it."""
     return len(symbol) <= (2 if symbol.isascii() else 1) and named_colour(symbol) is None
@@ -103,13 +114,9 @@ class Ink:
         self.painter.restore()
 
     def pen(self, colour: QColor | None, width: float | None = None, dashed: bool = False) -> None:
-        if colour is None:
-            self.painter.setPen(Qt.PenStyle.NoPen)
-            return
-        pen = QPen(colour, width or self.size.hairline, c=Qt.PenCapStyle.FlatCap)
-        if dashed:
-            pen.setDashPattern([5 / pen.widthF(), 3.5 / pen.widthF()])
-        self.painter.setPen(pen)
+        self.painter.setPen(
+            _NO_PEN if colour is None else _pen(colour.rgba(), width or self.size.hairline, dashed)
+        )
 
     def shape(
         self,

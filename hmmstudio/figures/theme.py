@@ -3,7 +3,7 @@
 import importlib.util
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib import resources
 from pathlib import Path
 
@@ -96,10 +96,10 @@ class Theme:
     size: Sizes = Sizes()
 
     def colour(self, name: str) -> QColor:
-        return QColor(self.palette.get(name, name))
+        return _named(self.palette.get(name, name))
 
     def ball(self, name: str) -> QColor:
-        return QColor(_BALLS.get(name, name))
+        return _named(_BALLS.get(name, name))
 
     def lettering_on(self, fill: QColor) -> QColor:
         is_light = 0.3 * fill.redF() + 0.59 * fill.greenF() + 0.11 * fill.blueF() > 0.58
@@ -107,7 +107,18 @@ class Theme:
 
     def tint(self, colour: QColor, strength: float) -> QColor:
         """A colour thinned with the card's, which unlike transparency hides what lies beneath."""
-        return mix(self.card, colour, strength)
+        return _tint(self.card.rgb(), colour.rgb(), round(strength * 255))
+
+
+@lru_cache(maxsize=1024)
+def _named(name: str) -> QColor:
+    return QColor(name)
+
+
+@lru_cache(maxsize=4096)
+def _tint(card: int, colour: int, strength: int) -> QColor:
+    """Shared, so never to be changed."""
+    return mix(QColor(card), QColor(colour), strength / 255)
 
 
 def mix(start: QColor, end: QColor, amount: float) -> QColor:

@@ -13,7 +13,7 @@ from hmmstudio.figures.ink import Ink, Type, text_width
 
 HEADER = 56
 # The overview samples the sequence, so that its cost does not grow with the length.
-_OVERVIEW_SAMPLES = 240
+_OVERVIEW_SAMPLES = 160
 # Columns close up this far if that saves scrolling.
 _SQUEEZE = 0.84
 
@@ -73,16 +73,12 @@ class TimeAxis:
             if is_cut:
                 ink.fade_out(self.span, edge)
         area, samples = self.overview, min(length, _OVERVIEW_SAMPLES)
-        ink.shape(area, ink.theme.control, corner=2)
-        width = area.width() * length / self.count / samples
-        for k in range(samples):
-            if (colour := colour_at(k * length // samples)) is not None:
-                left, right = (
-                    round(area.left() + area.width() * lead / self.count + n * width) for n in (k, k + 1)
-                )
-                ink.painter.fillRect(left, round(area.top()), right - left, round(area.height()), colour)
-        ink.shape(area, None, ink.theme.border, corner=2)
         unit = area.width() / self.count
+        ink.shape(area, ink.theme.control, corner=2)
+        colours = [colour_at(k * length // samples) or ink.theme.control for k in range(samples)]
+        strip = QRectF(area.left() + lead * unit, area.top(), length * unit, area.height())
+        ink.raster(strip, np.arange(samples)[None], colours)
+        ink.shape(area, None, ink.theme.border, corner=2)
         window = QRectF(
             area.left() + self.scroll * unit, area.top(), (self.columns_on_show + 1) * unit, area.height()
         )

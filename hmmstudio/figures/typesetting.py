@@ -1,5 +1,6 @@
 """Mathematics on screen: general formulas by ziamath, lines of numbers as text runs that answer to the mouse."""
 
+import threading
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
@@ -15,6 +16,7 @@ from hmmstudio.teaching.notation import Run
 from hmmstudio.teaching.working import Piece
 
 _REFERENCE_SIZE = 20
+_STAND_IN_COLOUR = "#123456"
 _SCRIPT_SCALE = 0.72
 _SCRIPT_SHIFT = {"none": 0.0, "sub": 0.22, "super": -0.36}
 
@@ -25,23 +27,36 @@ class Formula(NamedTuple):
     box: QRectF
 
 
+_svgs: dict[str, str] = {}
+_typesetting = threading.Lock()
+
+
+def is_typeset(latex: str) -> bool:
+    return latex in _svgs
+
+
+def typeset(latex: str) -> str:
+    """It can take ten frames, which is why formulas hold no changing numbers. Any thread may call it."""
+    if latex not in _svgs:
+        with _typesetting:
+            import ziamath  # slow to import, and not needed until a formula is on show
+
+            ziamath.config.svg2 = False
+            _svgs[latex] = ziamath.Latex(
+                latex, size=_REFERENCE_SIZE, color=_STAND_IN_COLOUR, inline=True
+            ).svg()
+    return _svgs[latex]
+
+
 @cache
 def formula(latex: str, colour: str) -> Formula:
-    """Typesetting takes a frame or two, which is why formulas hold no changing numbers."""
-    import ziamath  # slow to import, and not needed until a formula is on show
-
-    ziamath.config.svg2 = False
-    renderer = QSvgRenderer(
-        ziamath.Latex(latex, size=_REFERENCE_SIZE, color=colour, inline=True).svg().encode()
-    )
+    renderer = QSvgRenderer(typeset(latex).replace(_STAND_IN_COLOUR, colour).encode())
     box = renderer.viewBoxF()
     return Formula(renderer, QRectF(box.topLeft() / _REFERENCE_SIZE, box.size() / _REFERENCE_SIZE))
 
 
-def paint_formula(ink: Ink, top_left: complex, typeset: Formula, size: float) -> None:
-    typeset.renderer.render(
-        ink.painter, QRectF(QPointF(top_left.real, top_left.imag), typeset.box.size() * size)
-    )
+def paint_formula(ink: Ink, top_left: complex, rule: Formula, size: float) -> None:
+    rule.renderer.render(ink.painter, QRectF(QPointF(top_left.real, top_left.imag), rule.box.size() * size))
 
 
 @cache

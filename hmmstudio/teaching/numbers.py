@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context
+from functools import lru_cache
 from typing import Literal, Self
 
 from hmmstudio.teaching.refs import Ref
@@ -65,18 +66,7 @@ class Formatter:
             return number.written.text
         if isinstance(number.written, int):
             return f"{number.written:,}"
-        if number.log == -math.inf:
-            return "0"
-        digits = min(digits or self.digits, self.digits)
-        exponent = math.floor(number.log / math.log(10) + 1e-12)
-        if SMALLEST_PLAIN_EXPONENT <= exponent < digits:
-            return _short_of_one(math.exp(number.log), digits)
-        # The logarithm of a very small number has few digits left for its fraction.
-        digits = max(min(digits, _TRUSTED_DIGITS + 1 - len(str(abs(exponent)))), 1)
-        mantissa = _rounded(math.exp(number.log - exponent * math.log(10)), digits)
-        if mantissa == "10":
-            mantissa, exponent = "1", exponent + 1
-        return f"{mantissa}×10{superscript(exponent)}"
+        return _from_log(number.log, min(digits or self.digits, self.digits))
 
     def parameter(self, value: float, digits: int | None = None) -> str:
         return self(Number.of(value), digits)
@@ -105,6 +95,22 @@ class Formatter:
     def in_ascii(text: str) -> str:
         """A formatted number as programs read it."""
         return unicodedata.normalize("NFKC", text.replace("×10", "e")).translate(_ASCII_SIGNS)
+
+
+@lru_cache(maxsize=8192)
+def _from_log(log: float, digits: int) -> str:
+    """Cached, because each frame of an animation writes the same numbers again."""
+    if log == -math.inf:
+        return "0"
+    exponent = math.floor(log / math.log(10) + 1e-12)
+    if SMALLEST_PLAIN_EXPONENT <= exponent < digits:
+        return _short_of_one(math.exp(log), digits)
+    # The logarithm of a very small number has few digits left for its fraction.
+    digits = max(min(digits, _TRUSTED_DIGITS + 1 - len(str(abs(exponent)))), 1)
+    mantissa = _rounded(math.exp(log - exponent * math.log(10)), digits)
+    if mantissa == "10":
+        mantissa, exponent = "1", exponent + 1
+    return f"{mantissa}×10{superscript(exponent)}"
 
 
 def superscript(number: int) -> str:

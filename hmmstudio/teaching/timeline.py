@@ -5,7 +5,9 @@ The grain only decides where steps stop, so a frame never depends on it.
 """
 
 import math
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 Grain = Literal["term", "cell", "column"]
@@ -45,20 +47,15 @@ class Phase(NamedTuple):
 class Timeline:
     def __init__(self, *phases: Phase) -> None:
         self.phases = [phase for phase in phases if phase.ticks]
-        self.end = sum(phase.ticks for phase in self.phases)
-
-    def _with_offsets(self) -> Iterator[tuple[Phase, int]]:
-        offset = 0
-        for phase in self.phases:
-            yield phase, offset
-            offset += phase.ticks
+        *starts, self.end = accumulate((phase.ticks for phase in self.phases), initial=0)
+        self._with_offsets = list(zip(self.phases, starts, strict=True))
 
     def position(self, playhead: Playhead | None) -> float:
         """Where a playhead falls here, even one from another animation. `None` means the end."""
         if playhead is None:
             return self.end
         address = playhead.address
-        for phase, offset in self._with_offsets():
+        for phase, offset in self._with_offsets:
             if phase.name == address.phase and (address.t in phase.times or phase.name == "total"):
                 column = phase.times.index(address.t) if address.t in phase.times else 0
                 cell = column * phase.states + min(address.state, phase.states - 1)
@@ -66,7 +63,7 @@ class Timeline:
         if playhead.fraction == 0:
             return 0
         if address.phase not in _CLOSING_PHASES:
-            for phase, offset in self._with_offsets():
+            for phase, offset in self._with_offsets:
                 if address.t in phase.times:
                     return offset + (phase.times.index(address.t) + 1) * phase.ticks_per_step("column")
         return self.end
@@ -75,7 +72,7 @@ class Timeline:
         """A whole position belongs to the tick that it completes."""
         position = min(max(position, 0), self.end)
         tick = max(math.ceil(position) - 1, 0)
-        for phase, offset in self._with_offsets():
+        for phase, offset in self._with_offsets:
             if tick < offset + phase.ticks:
                 cell, term = divmod(tick - offset, phase.terms)
                 column, state = divmod(cell, phase.states)
@@ -84,7 +81,23 @@ class Timeline:
 
     def progress(self, position: float, address: Address) -> float:
         """How much of one tick is done at a position, from 0 to 1."""
+        if position >= self.end:
+            return 1
         return min(max(position - self.position(Playhead(address, 1)) + 1, 0), 1)
+
+    def progress_along(
+        self, position: float, address_at: Callable[[int], Address], times: range
+    ) -> list[float]:
+        """`progress` at each of many times, which are reached in order from one end or the other."""
+
+        def at(t: int) -> float:
+            return self.progress(position, address_at(t))
+
+        first, last = (self.position(Playhead(address_at(t), 1)) for t in (times[0], times[-1]))
+        if last < first:
+            return self.progress_along(position, address_at, times[::-1])[::-1]
+        done = bisect_left(times, True, key=lambda t: at(t) < 1)
+        return [1.0] * done + [at(t) for t in times[done : done + 1]] + [0.0] * (len(times) - done - 1)
 
     def cell_progress(self, position: float) -> float:
         """How much of the current cell is done, over all its terms."""
@@ -108,11 +121,11 @@ class Timeline:
     def steps_at(self, position: float, grain: Grain) -> float:
         return sum(
             min(max(position - offset, 0), phase.ticks) / phase.ticks_per_step(grain)
-            for phase, offset in self._with_offsets()
+            for phase, offset in self._with_offsets
         )
 
     def position_after(self, steps: float, grain: Grain) -> float:
-        for phase, offset in self._with_offsets():
+        for phase, offset in self._with_offsets:
             size = phase.ticks_per_step(grain)
             if steps * size <= phase.ticks:
                 return offset + max(steps, 0) * size

@@ -67,4 +67,5 @@ def snapshot(document):
             (item.name, item.observations.to_list(), item.states and item.states.to_list(), item.seed)
             for item in document.sequences
         ],
+        "paths": [item.path and item.path.to_list() for item in document.sequences],
     }

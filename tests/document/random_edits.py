@@ -1,6 +1,6 @@
 """Every edit that the window can make, with arguments drawn at random."""
 
-from hmmstudio.document import copying, edit_sequences, edit_structure, edit_values, writing
+from hmmstudio.document import copying, edit_paths, edit_sequences, edit_structure, edit_values, writing
 from hmmstudio.document.colours import SYMBOL_COLOURS
 from hmmstudio.document.examples import EXAMPLES
 from hmmstudio.document.numbers import parse_probability
@@ -175,6 +175,13 @@ def sample(random, document):
     return edit_sequences.put_sample(document, _sequence(random, document), drawn)
 
 
+def draw_path(random, document):
+    index = _sequence(random, document)
+    length = len(document.sequences[index]) if document.sequences else 0
+    numbers = (str(random.randint(1, len(document.states))) for _ in range(length or 3))
+    return edit_paths.type_path(document, index, " ".join(numbers))
+
+
 def repair(random, document):
     problems = [*model_problems(document.parameters)]
     problems += filter(None, (sequence_problem(document, k) for k in range(len(document.sequences))))
@@ -209,4 +216,5 @@ EDITS = [
     recolour,
     move,
     sample,
+    draw_path,
 ]

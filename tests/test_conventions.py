@@ -1,0 +1,50 @@
+"""Text goes through gettext, and colours come from the theme."""
+
+import ast
+import re
+from pathlib import Path
+
+import hmmstudio
+
+PACKAGE = Path(hmmstudio.__file__).parent
+# Where a string reaches the user's eyes.
+SHOWS_TEXT = {
+    "addAction", "addButton", "addMenu", "addRow", "button", "hint", "label", "menu_button", "Notice", "paragraph",
+    "setAccessibleName", "setPlaceholderText", "setText", "setToolTip", "setWindowTitle", "text",
+}  # fmt: skip
+
+
+def calls():
+    for path in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Call):
+                name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+                yield f"{path.relative_to(PACKAGE)}:{node.lineno}", name, node
+
+
+def test_no_words_bypass_gettext():
+    def is_words(node):
+        return isinstance(node, ast.Constant) and re.search(
+            r"[A-Z][a-z]{2}|[a-z]{2} [a-z]{2}", str(node.value)
+        )
+
+    assert [
+        place for place, name, call in calls() if name in SHOWS_TEXT and any(map(is_words, call.args))
+    ] == []
+
+
+def test_every_message_is_a_literal_that_is_given_its_values():
+    for place, name, call in calls():
+        if name in ("_", "Message") and not place.startswith("i18n"):
+            assert isinstance(call.args[0], ast.Constant), place
+            given = {keyword.arg for keyword in call.keywords}
+            assert None in given or given == set(re.findall(r"{(\w+)", call.args[0].value)), place
+
+
+def test_only_the_theme_spells_out_colours():
+    spelled = [
+        place
+        for place, name, call in calls()
+        if name == "QColor" and any(isinstance(argument, ast.Constant) for argument in call.args)
+    ]
+    assert {place.split(":")[0] for place in spelled} == {str(Path("figures/theme.py"))}
