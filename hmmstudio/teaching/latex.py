@@ -1,31 +1,49 @@
-"""Worked steps as LaTeX. Users' names come out as the text that they typed."""
+"""Text, numbers and worked steps as LaTeX. Users' names come out as the text that they typed."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Sequence
 
+from hmmstudio.i18n import _
 from hmmstudio.teaching.notation import Run
 from hmmstudio.teaching.working import Piece, Working, number_runs
 
+_GREEK = {
+    letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in "αβγδεζηθικλμνξπρστυφχψω"
+} | {"ε": "varepsilon", "φ": "varphi"}
+_GREEK |= {letter: _GREEK[letter.lower()].removeprefix("var").title() for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"}
+_SIGNS = {"×": "times", "÷": "div", "∞": "infty", "≈": "approx", "⋯": "cdots", "…": "ldots", "∗": "ast"}
+_SIGNS |= {"→": "to", "←": "gets", "↑": "uparrow", "↓": "downarrow", "≤": "le", "≥": "ge", "≠": "ne"}
+_MATH_SIGNS = str.maketrans(
+    {sign: f"\\{name} " for sign, name in (_GREEK | _SIGNS | {"|": "mid"}).items()} | {"−": "-"}
+)
 _TEXT_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "_%&$#{}"}
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "−": r"\ensuremath{-}"}
+    # TeX would curl these. Only its typewriter font is sure to have a straight double quote.
+    | {"'": r"\textquotesingle{}", "`": r"\textasciigrave{}", '"': r"\texttt{\char34}"}
+    | {sign: rf"\ensuremath{{\{name}}}" for sign, name in (_GREEK | _SIGNS).items()}
+    | {sign: rf"\textsubscript{{{unicodedata.normalize('NFKC', sign)}}}" for sign in "₀₁₂₃₄₅₆₇₈₉₊ₜᵢⱼₖₙ"}
+    | {sign: rf"\textsuperscript{{{unicodedata.normalize('NFKC', sign)}}}" for sign in "⁰¹²³⁴⁵⁶⁷⁸⁹⁺ᵀ"}
+    | {"₋": r"\ensuremath{_-}", "⁻": r"\ensuremath{^-}"}
 )
-_GREEK = {
-    "α": "alpha",
-    "β": "beta",
-    "γ": "gamma",
-    "δ": "delta",
-    "ξ": "xi",
-    "ψ": "psi",
-    "π": "pi",
-    "λ": "lambda",
-    "Λ": "Lambda",
+# What TeX would join into one dash, quotation mark or space.
+_DOUBLED = re.compile(r"([-, ])(?=\1)")
+# pdflatex knows the letters of the European code pages, and no others.
+_LATIN = {
+    character
+    for page in ("cp1250", "cp1252", "cp1254", "cp1257")
+    for character in bytes(range(256)).decode(page, "ignore")
 }
-_SIGNS = {"×": "times", "÷": "div", "∞": "infty", "≈": "approx", "⋯": "cdots", "…": "ldots", "|": "mid"}
-_MATH_SIGNS = str.maketrans(
-    {sign: f"\\{name} " for sign, name in (_GREEK | _SIGNS).items()} | {"−": "-", "∗": "*"}
-)
+# xeCJK's own font lacks many traditional characters.
+_CHINESE_FONTS = ("Noto Serif CJK SC", "Songti SC", "SimSun")
+
+
+def latex_text(text: str) -> str:
+    """For use outside mathematics."""
+    return _DOUBLED.sub(r"\1{}", text.translate(_TEXT_ESCAPES))
 
 
 def latex_number(text: str) -> str:
@@ -33,11 +51,15 @@ def latex_number(text: str) -> str:
 
 
 def latex_name(text: str) -> str:
-    return rf"\text{{{text.translate(_TEXT_ESCAPES)}}}"
+    return rf"\text{{{latex_text(text)}}}"
 
 
 def latex_runs(runs: Iterable[Run]) -> str:
     return "".join(map(_run, runs)).strip()
+
+
+def latex_pieces(pieces: Iterable[Piece]) -> str:
+    return latex_runs(run for piece in pieces for run in piece.runs)
 
 
 def _math(text: str) -> str:
@@ -52,15 +74,29 @@ def _run(run: Run) -> str:
     return {"none": text, "sub": f"_{{{text}}}", "super": f"^{{{text}}}"}[run.script]
 
 
-def _line(pieces: Iterable[Piece]) -> str:
-    return latex_runs(run for piece in pieces for run in piece.runs)
-
-
 def working_as_latex(working: Working) -> str:
-    sides = [f"&{_line(side)}" for side in (working.in_symbols, working.in_numbers) if side]
+    sides = [f"&{latex_pieces(side)}" for side in (working.in_symbols, working.in_numbers) if side]
     if not sides:
         return f"\\[ {working.formula} \\]\n"
-    body = " \\\\\n  ".join(sides)
-    return (
-        f"\\[ {working.formula} \\]\n\\begin{{align*}}\n  {_line(working.subject)} {body}\n\\end{{align*}}\n"
-    )
+    subject, body = latex_pieces(working.subject), " \\\\\n  ".join(sides)
+    return f"\\[ {working.formula} \\]\n\\begin{{align*}}\n  {subject} {body}\n\\end{{align*}}\n"
+
+
+def latex_document(document_class: str, preamble: Sequence[str], body: Sequence[str]) -> str:
+    """A whole file. Its first line names the program that can set its characters."""
+    foreign = set("".join(body)) - _LATIN
+    fonts = [r"\usepackage{fontspec}"] if foreign else [r"\usepackage[T1]{fontenc}", r"\usepackage{lmodern}"]
+    if any(unicodedata.east_asian_width(character) in "WF" for character in foreign):
+        choices = (rf"\IfFontExistsTF{{{name}}}{{\setCJKmainfont{{{name}}}}}{{" for name in _CHINESE_FONTS)
+        fonts += [r"\usepackage{xeCJK}", "%\n".join(choices) + "}" * len(_CHINESE_FONTS)]
+    lines = [
+        "% " + _("Compile with {program}.", program="xelatex" if foreign else "pdflatex"),
+        document_class,
+        r"\usepackage{amsmath}",
+        *fonts,
+        *preamble,
+        r"\begin{document}",
+        *body,
+        r"\end{document}",
+    ]
+    return "\n".join(lines) + "\n"

@@ -56,6 +56,12 @@ _NAMES: dict[Quantity, str] = {
     "ratio": "Λ_[{j}]",
     "move_rate": "~a_[{ij}]",
     "draw_rate": "~b_[{i}](§)",
+    "departures": "d_[{i}]",
+    "visits": "n_[{i}]",
+    "new_start": "~π_[{j}]",
+    "new_transition": "~a_[{ij}]",
+    "new_emission": "~b_[{i}](§)",
+    "new_likelihood": "P(O | ~λ)",
 }
 _LI_HANG = {"Q": "I", "q": "i", "S": "q"}
 _PARTS = re.compile(r"([_^])\[(.*?)\]|(~?)((?<![a-z])[A-Za-zα-ωΛ](?![a-z]))|(§)|(max |[^_^~§A-Za-zα-ωΛ]+)")
@@ -104,3 +110,9 @@ def name_of(ref: Ref, symbols: Sequence[str], notation: Notation, form: Mode = "
         markup = re.sub("[αβδ]", r"~\g<0>", markup)
     runs = _runs(in_notation(markup, notation), symbols[ref.j] if "§" in markup else "")
     return (Run("ln "), *runs) if form == "log" else runs
+
+
+def name_at_any_time(ref: Ref, notation: Notation, form: Mode = "plain") -> tuple[Run, ...]:
+    """The heading of a table's column: a number's name, with the letter t for its time."""
+    runs = name_of(ref, (), notation, form)
+    return tuple(run._replace(text="t") if run.script == "sub" else run for run in runs)

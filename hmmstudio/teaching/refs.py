@@ -21,6 +21,7 @@ Quantity = (
     | Literal["walk", "prior", "emitted", "favourite", "favourites"]
     | Literal["path", "greedy", "stepwise", "accuracy"]
     | Literal["rival", "ratio", "move_rate", "draw_rate"]
+    | Literal["departures", "visits", "new_start", "new_transition", "new_emission", "new_likelihood"]
 )
 
 
@@ -56,7 +57,7 @@ class Ref(NamedTuple):
     @property
     def state(self) -> int:
         """The state whose colour this number takes, or -1."""
-        return self.j if self.quantity == "start" else self.i
+        return self.j if self.quantity in ("start", "new_start") else self.i
 
     @property
     def path(self) -> NDArray[np.int32]:

@@ -7,7 +7,7 @@ from typing import Literal
 from hmmstudio import core
 from hmmstudio.teaching.impossible import why_impossible
 from hmmstudio.teaching.latex import latex_name, latex_number, latex_runs
-from hmmstudio.teaching.notation import name_of
+from hmmstudio.teaching.notation import Run, name_at_any_time
 from hmmstudio.teaching.numbers import Formatter
 from hmmstudio.teaching.refs import Cell, Ref
 from hmmstudio.teaching.results import Results
@@ -39,6 +39,10 @@ class ResultTable:
             return str(next(iter(self.results.viterbi.best_predecessors(t, state)), -1) + 1)
         return self.formatter(self.values.cell(self.quantity, t, state), digits)
 
+    def heading(self, state: int) -> tuple[Run, ...]:
+        form = "plain" if self.quantity == "psi" else self.values.cell(self.quantity, 0, state).form
+        return name_at_any_time(self.ref(0, state), self.formatter.notation, form)
+
     def as_cells(self) -> str:
         """Tab-separated, in the spelling that spreadsheets read as numbers."""
         results, stream = self.results, io.StringIO()
@@ -51,10 +55,7 @@ class ResultTable:
 
     def as_latex(self) -> str:
         results, states = self.results, range(self.results.n_states)
-        form = "plain" if self.quantity == "psi" else self.values.cell(self.quantity, 0, 0).form
-        # The names of the first row's cells, with t in place of 1.
-        names = (latex_runs(name_of(self.ref(0, i), (), self.formatter.notation, form)) for i in states)
-        head = " & ".join(["t", "o_t", *(name.replace("_{1}", "_{t}") for name in names)])
+        head = " & ".join(["t", "o_t", *(latex_runs(self.heading(i)) for i in states)])
         lines = (
             " & ".join(
                 [str(t + 1), latex_name(results.symbol(t)), *(latex_number(self.text(t, i)) for i in states)]
