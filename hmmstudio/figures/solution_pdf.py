@@ -1,12 +1,15 @@
 """A worked solution on A4 pages. Blocks become strips, which are never split, and strips fill pages."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF
 from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter, QTextLayout, QTextOption
+from PySide6.QtSvg import QSvgRenderer
 
+from hmmstudio.figures import typesetting
 from hmmstudio.figures.ink import Ink, Type
 from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import LIGHT, font
@@ -89,12 +92,13 @@ def _strips(solution: Solution) -> Iterator[_Strip]:
         if is_formula:
             yield _formulas([block.latex for block in blocks if isinstance(block, Formula)])
             continue
-        for block in blocks:
+        for block, following in pairwise([*blocks, None]):
+            assert block is not None
             sections += isinstance(block, Heading) and block.level == 1
-            yield from _block(block, sections)
+            yield from _block(block, sections, leads=following is None or isinstance(following, Working))
 
 
-def _block(block: Block, section: int) -> Iterator[_Strip]:
+def _block(block: Block, section: int, leads: bool) -> Iterator[_Strip]:
     match block:
         case Heading(text, 1):
             yield from _text(f"{section}   {text}", _SECTION, LIGHT.text, 4 * _GAP, leads=True)
@@ -102,7 +106,7 @@ def _block(block: Block, section: int) -> Iterator[_Strip]:
         case Heading(text):
             yield from _text(text, _PART, LIGHT.text, 2 * _GAP, leads=True)
         case Paragraph(text):
-            yield from _text(text, _PROSE, LIGHT.text, _GAP)
+            yield from _text(text, _PROSE, LIGHT.text, _GAP, leads)
         case Working():
             yield _working(block)
         case Table():
@@ -134,8 +138,15 @@ def _rule(right: float, colour: QColor, left: float = _INDENT, height: float = 4
     return _Strip(height, lambda ink: ink.lines(ends, colour, 1.2), stays_with_next=True)
 
 
+def _for_paper(latex: str) -> typesetting.Formula:
+    """In a PDF, Qt outlines every glyph of an SVG, as if in bold, unless the stroke has no width."""
+    colour = LIGHT.text.name()
+    svg = re.sub(r'fill="#\w+"', f'fill="{colour}" stroke-width="0"', typesetting.typeset(latex))
+    return formula(latex, colour)._replace(renderer=QSvgRenderer(svg.encode()))
+
+
 def _formulas(sources: Sequence[str]) -> _Strip:
-    rules = [formula(latex, LIGHT.text.name()) for latex in sources]
+    rules = [_for_paper(latex) for latex in sources]
     sizes = [min(_SIZE, (_WIDTH - 2 * _INDENT) / rule.box.width()) for rule in rules]
     heights = (rule.box.height() * size + _GAP for rule, size in zip(rules, sizes, strict=True))
     *tops, bottom = accumulate(heights, initial=1.5 * _GAP)
@@ -149,10 +160,11 @@ def _formulas(sources: Sequence[str]) -> _Strip:
 
 
 def _in_full(pieces: Sequence[Piece]) -> list[Piece]:
-    """The screen shortens long names, which paper must not."""
+    """The screen shortens long names and fades the losers of a maximum, which paper must not."""
     return [
         replace(
             piece,
+            loses=False,
             runs=tuple(run._replace(style="plain") if run.style == "name" else run for run in piece.runs),
         )
         for piece in pieces
@@ -210,10 +222,10 @@ def _table(table: Table) -> Iterator[_Strip]:
         return _shrunk(_Strip(_LINE, paint, stays_with_next=True), right)
 
     heavy, light = (_rule(min(right, _WIDTH), colour) for colour in (LIGHT.text, LIGHT.edge))
-    heads, count = (heavy, *map(strip, table.heads), light), len(table.rows)
+    heads, count = (replace(heavy, space_before=_GAP / 2), *map(strip, table.heads), light), len(table.rows)
     yield from _text(table.caption, _CAPTION, LIGHT.muted, 2 * _GAP, leads=True)
     yield from heads
     for k, row in enumerate(table.rows):
         may_break_after = count > _UNBROKEN_ROWS and 2 <= k < count - 3
         yield replace(strip(row, k % 2 == 1), stays_with_next=not may_break_after, heads=heads)
-    yield replace(heavy, stays_with_next=False)
+    yield replace(heavy, height=_GAP, stays_with_next=False)

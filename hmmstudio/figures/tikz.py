@@ -25,19 +25,21 @@ _LETTERS_PER_STATE, _MOST_ENLARGEMENT = 9, 2
 _SPREADS = (1, 1.25, 1.5, 2, 2.5)
 # TeX cannot measure much further than this.
 _MOST_PIXELS = 10_000
-_LOOP_OPENING = 20
+_LOOP_OPENING = 22
 _SYMBOLS_PER_BLOCK, _MOST_TABLE_ENTRIES = 10, 600
 
 _STYLES = r"""\usepackage{adjustbox, booktabs}
 \usetikzlibrary{arrows.meta}
 \newcommand{\name}[1]{\adjustbox{max width=%(name).2fcm}{#1}}
+\newcommand{\symbolname}[1]{\adjustbox{max width=%(symbol_name).2fcm}{#1}}
+\renewcommand{\arraystretch}{1.25}
 \tikzset{
   state/.style={circle, draw=#1, fill=#1!12, very thick, minimum size=%(state).2fcm, inner sep=0pt, align=center},
   symbol/.style={circle, draw=black!50, fill=#1, minimum size=%(symbol).2fcm},
   chance/.style={fill=white, text=black, inner sep=1.5pt, rounded corners=2pt, font=\footnotesize},
   transition/.style={-{Stealth[length=2.6mm]}, draw=black!55, line width=0.4pt+#1*1.4pt, nodes=chance},
   emission/.style={transition=#1/2, dashed},
-  every loop/.style={looseness=%(loop).1f},
+  every loop/.style={distance=10.5mm},
 }"""
 
 
@@ -51,10 +53,22 @@ def graph_as_tikz(scene: Scene, with_symbols: bool) -> str:
     longest = max(map(text_length, document.states))
     unit = _CM_PER_PIXEL * clamp(longest / _LETTERS_PER_STATE, 1, _MOST_ENLARGEMENT)
     radius = layout.radius * unit
-    sizes = {"name": 1.65 * radius, "state": 2 * radius, "symbol": 2 * layout.symbol_radius * unit, "loop": 5}
+    sizes = {
+        "name": 1.65 * radius,
+        "state": 2 * radius,
+        "symbol": 2 * layout.symbol_radius * unit,
+        "symbol_name": 2.6 * radius,
+    }
     colours = [_colour(f"state{i + 1}", colour) for i, colour in enumerate(paper.state_colours)]
     colours += [_colour(f"symbol{k + 1}", paper.symbol_colour(k)) for k in range(len(layout.symbols))]
-    lines = [*_nodes(paper, layout, unit), "", *(_edge(paper, layout, edge) for edge in layout.edges)]
+    lines = [
+        *_nodes(paper, layout, unit),
+        "",
+        "% " + _("The second pass draws only the labels, so that no arrow crosses one."),
+        r"\foreach \visible in {1, 0} {\begin{scope}[draw opacity=\visible]",
+        *(f"  {_edge(paper, layout, edge)}" for edge in layout.edges),
+        r"\end{scope}}",
+    ]
     if below := list(_beneath(paper, layout)):
         lines += ["", r"\node[below=5mm, align=center, font=\small] at (current bounding box.south) {"]
         lines += [" \\\\[2mm]\n  ".join(below), "};"]
@@ -95,7 +109,7 @@ def _nodes(scene: Scene, layout: GraphLayout, unit: float) -> Iterator[str]:
         text = rf"\name{{{name}}} \\ \name{{\footnotesize$\pi = {start}$}}"
         yield rf"\node[state=state{i + 1}] (s{i + 1}) at {place(centre)} {{{text}}};"
     for k, centre in enumerate(layout.symbols):
-        label = rf"label={{below:{{\name{{{latex_text(scene.document.symbols[k])}}}}}}}"
+        label = rf"label={{below:{{\symbolname{{{latex_text(scene.document.symbols[k])}}}}}}}"
         yield rf"\node[symbol=symbol{k + 1}, {label}] (v{k + 1}) at {place(centre)} {{}};"
 
 
@@ -109,7 +123,7 @@ def _edge(scene: Scene, layout: GraphLayout, edge: Edge) -> str:
     letter, targets = ("v", layout.symbols) if ref.quantity == "emission" else ("s", layout.states)
     if letter == "s" and ref.i == ref.j:
         way = _degrees(curve.at(0.5) - start)
-        route = f"[loop, out={way + _LOOP_OPENING}, in={way - _LOOP_OPENING}]"
+        route = f"[out={way + _LOOP_OPENING}, in={way - _LOOP_OPENING}, loop]"
     else:
         bend = _degrees((curve.start - start) * (targets[ref.j] - start).conjugate())
         route = f"[bend {'left' if bend > 0 else 'right'}={abs(bend)}]" if bend else ""

@@ -89,6 +89,8 @@ def latex_document(document_class: str, preamble: Sequence[str], body: Sequence[
     if any(unicodedata.east_asian_width(character) in "WF" for character in foreign):
         choices = (rf"\IfFontExistsTF{{{name}}}{{\setCJKmainfont{{{name}}}}}{{" for name in _CHINESE_FONTS)
         fonts += [r"\usepackage{xeCJK}", "%\n".join(choices) + "}" * len(_CHINESE_FONTS)]
+        # Otherwise a space appears inside a name that mixes scripts.
+        fonts.append(r"\xeCJKsetup{CJKecglue={}, xCJKecglue=false}")
     lines = [
         "% " + _("Compile with {program}.", program="xelatex" if foreign else "pdflatex"),
         document_class,

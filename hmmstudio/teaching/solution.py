@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple, TypeVar
 
 from hmmstudio.core import HMMError
@@ -19,6 +19,7 @@ from hmmstudio.teaching.results import MISSING, Results
 from hmmstudio.teaching.steps import Step
 from hmmstudio.teaching.story import Options, Story
 from hmmstudio.teaching.tables import ResultTable, Tabled
+from hmmstudio.teaching.trellis import SweepStory
 from hmmstudio.teaching.update import Update
 from hmmstudio.teaching.viterbi import ViterbiStory
 from hmmstudio.teaching.working import MOST_TERMS, Piece, Working, number_runs, write_out
@@ -56,7 +57,7 @@ class Table(NamedTuple):
 
 Block = Heading | Paragraph | Formula | Working | Table
 # Every table begins with two columns that say what the row is.
-LABEL_COLUMNS = 2
+_LABEL_COLUMNS = 2
 
 
 @dataclass(frozen=True)
@@ -120,17 +121,15 @@ def _ends(items: Sequence[Item], most: int, each_end: int) -> list[Item | None]:
 
 def _tables(caption: str, heads: Sequence[Row], rows: Sequence[Row]) -> Iterator[Table]:
     widths = [max(map(piece_length, column)) + _COLUMN_GAP for column in zip(*heads, *rows, strict=True)]
-    fitting = max((_TABLE_WIDTH - sum(widths[:LABEL_COLUMNS])) // max(widths[LABEL_COLUMNS:]), 1)
-    columns = len(widths) - LABEL_COLUMNS
-    # As few tables as will do, of even widths.
-    each = -(-columns // -(-columns // fitting))
-    for first in range(LABEL_COLUMNS, len(widths), each):
+    room = _TABLE_WIDTH - sum(widths[:_LABEL_COLUMNS])
+    cuts = [_LABEL_COLUMNS]
+    for column in range(_LABEL_COLUMNS + 1, len(widths)):
+        if sum(widths[cuts[-1] : column + 1]) > room:
+            cuts.append(column)
+    for first, end in pairwise([*cuts, len(widths)]):
         yield Table(
-            caption if first == LABEL_COLUMNS else _("{caption} (continued)", caption=caption),
-            *(
-                tuple(row[:LABEL_COLUMNS] + row[first : first + each] for row in part)
-                for part in (heads, rows)
-            ),
+            caption if first == _LABEL_COLUMNS else _("{caption} (continued)", caption=caption),
+            *(tuple(row[:_LABEL_COLUMNS] + row[first:end] for row in part) for part in (heads, rows)),
         )
 
 
@@ -249,6 +248,7 @@ class _Solver:
         update, symbols = Update(results, self.formatter.mode), range(len(results.model.emission.symbols))
         moves = [[update.departures(i), *(update.transition(i, j) for j in self.states)] for i in self.states]
         draws = [[update.visits(i), *(update.emission(i, k) for k in symbols)] for i in self.states]
+        yield from (Paragraph(str(notice)) for notice in update.notices)
         for heading, sentence, rows in (
             (_("The new π"), _("A hat marks the new model."), [list(map(update.start, self.states))]),
             (_("The new A"), _("Each row shares out d, the expected number of moves from its state."), moves),
@@ -259,10 +259,11 @@ class _Solver:
             ),
         ):
             steps = [step for row in rows for step in row]
-            yield from (Heading(heading, 2), Paragraph(sentence), *self._formulas(steps))
+            yield Heading(heading, 2)
+            yield Paragraph(sentence)
+            yield from self._formulas(steps)
             yield from map(self._working, steps)
         yield Heading(_("The new model"), 2)
-        yield from (Paragraph(str(notice)) for notice in update.notices)
         yield from self._model(lambda ref: replace(update.parameter(ref).value or Number(0), form="plain"))
         after = update.likelihood()
         yield Heading(_("The likelihood before and after"), 2)
@@ -308,7 +309,9 @@ class _Solver:
             filter(None, [*(step for steps in columns.values() for step in steps), total])
         )
         for t, steps in columns.items():
-            yield Heading(_("t = {t}, observing {symbol}", t=t + 1, symbol=self.results.symbol(t)), 2)
+            # The other passes use the next observation or none, so naming this one would mislead.
+            seen = _("t = {t}, observing {symbol}", t=t + 1, symbol=self.results.symbol(t))
+            yield Heading(seen if isinstance(story, SweepStory) else f"t = {t + 1}", 2)
             for step in steps:
                 yield self._working(step)
                 if step.choice and sum(term.wins for term in step.terms) > 1:
@@ -330,7 +333,9 @@ class _Solver:
                 )
                 for i, label in enumerate(labels)
             ]
-            yield from _tables(caption, [(_BLANK, _BLANK, *names)], rows)
+            yield from _tables(
+                caption, [(_BLANK if table == "start" else _letter("i"), _BLANK, *names)], rows
+            )
 
     def _table(
         self, caption: str, quantity: Tabled, scale_at: Callable[[int], Number] | None = None

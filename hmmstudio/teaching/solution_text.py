@@ -7,7 +7,6 @@ from itertools import groupby
 from hmmstudio.teaching.latex import latex_document, latex_pieces, latex_runs, latex_text
 from hmmstudio.teaching.notation import Run
 from hmmstudio.teaching.solution import (
-    LABEL_COLUMNS,
     Block,
     Formula,
     Heading,
@@ -21,17 +20,19 @@ from hmmstudio.teaching.working import Piece, Working
 
 # Browsers do not break a formula, so a long one is written as several of about this many characters.
 _SPAN_LENGTH = 64
+# A column of longer names than this is wrapped.
+_LONGEST_CELL = 36
 # Markup in GitHub's Markdown or in pandoc's, and what pandoc would turn into dashes, dots and curled quotes.
 _MARKUP = re.compile(r"""[\\`*_{}\[\]<>#|$&~^@"']|-(?=-)|(?<=-)-|\.(?=\.)|:(?=\w+:)""")
 # Markdown's readers disagree on how to escape anything else inside mathematics.
 _SAFE_IN_MATH = re.compile(r"[A-Za-z0-9 \u4e00-\u9fff]+")
 
 _PREAMBLE = r"""\usepackage[margin=2cm]{geometry}
-\usepackage{booktabs, longtable, needspace}
+\usepackage{array, booktabs, longtable, needspace}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{4pt}
 \setlength{\LTleft}{1em}
-\setlength{\LTpre}{2pt}
+\setlength{\LTpre}{5pt}
 \setlength{\LTpost}{6pt}
 \raggedright
 \newcommand{\formula}[1]{\par\hspace*{1em}$\displaystyle #1$\par}
@@ -90,12 +91,14 @@ def _latex_table(table: Table) -> str:
         # The braces keep a name that begins with [ or * from being read as part of the command before it.
         return "  {}" + " & ".join(cells) + r" \\"
 
+    lengths = (max(map(piece_length, column)) for column in zip(*table.heads, *table.rows, strict=True))
+    columns = (r">{\raggedright\arraybackslash}p{6cm}" if n > _LONGEST_CELL else "l" for n in lengths)
     # A short table stays on one page, and a long one starts with a few rows.
     room = len(table.heads) + min(len(table.rows), 12) + 4
     lines = [
         "",
         rf"\medskip\Needspace*{{{room}\baselineskip}}\textit{{{latex_text(table.caption)}}}",
-        rf"\begin{{longtable}}{{rl{'l' * (len(table.heads[0]) - LABEL_COLUMNS)}}}",
+        rf"\begin{{longtable}}{{{''.join(columns)}}}",
         r"  \toprule",
         *map(line, table.heads),
         r"  \midrule\endhead\bottomrule\endfoot",

@@ -1,0 +1,54 @@
+"""The worked solution's PDF, as read by poppler."""
+
+import re
+
+import pytest
+
+from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.examples import load_example
+from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.solution import solve
+from tests.teaching.telling import example, results_of
+from tests.teaching.test_solution import AWKWARD, named_model, output_of
+
+QtWidgets = pytest.importorskip("PySide6.QtWidgets", exc_type=ImportError)
+
+
+@pytest.fixture(scope="session")
+def application():
+    return QtWidgets.QApplication.instance() or QtWidgets.QApplication(["hmmstudio-tests"])
+
+
+@pytest.fixture
+def read(application):
+    from hmmstudio.figures.scene import Scene
+    from hmmstudio.figures.solution_pdf import solution_as_pdf
+    from hmmstudio.figures.theme import DARK
+
+    def read(document, results, option, mode="plain"):
+        pdf = solution_as_pdf(solve(results, Formatter(5, mode), "Homework"), Scene(document, DARK))
+        return output_of("pdftotext", option, "-", "-", given=pdf)
+
+    return read
+
+
+def test_numbered_pages_hold_li_hangs_answers(read):
+    text = read(load_example("three-boxes").document, example("three-boxes"), "-layout")
+    pages = text.split("\f")[:-1]
+    assert all(f"{k}/{len(pages)}" in page.replace(" ", "") for k, page in enumerate(pages, 1))
+    assert all(answer in text for answer in ("0.13022", "0.0147", "0.04187"))
+
+
+def test_names_come_out_as_typed_and_in_full(read):
+    names = (*AWKWARD[:3], AWKWARD[3] + "-and-much-more-besides")
+    model = named_model(names)
+    text = read(Document.of(Parameters.of_model(model)), results_of(model, [0, 1]), "-raw")
+    assert all(name in "".join(text.split()) for name in names)
+    assert "…" not in text
+
+
+def test_nothing_runs_into_the_margins_of_a4(read):
+    model = named_model(("a" * 90, "b", "long " * 30 + "name", "y"))
+    boxes = read(Document.of(Parameters.of_model(model)), results_of(model, [0, 1] * 20), "-bbox", "log")
+    assert 'width="595' in boxes
+    assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < 545

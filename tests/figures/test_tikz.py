@@ -1,0 +1,47 @@
+"""The state graph's TikZ, as read by a person and by LaTeX."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from hmmstudio.core import HMMError
+from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.examples import load_example
+from tests.teaching.test_solution import AWKWARD, CHINESE, compiled, named_model
+
+pytest.importorskip("PySide6.QtGui", exc_type=ImportError)
+
+from hmmstudio.figures.scene import Scene
+from hmmstudio.figures.theme import DARK
+from hmmstudio.figures.tikz import graph_as_tikz
+
+
+def tikz_of(document, with_symbols=False):
+    return graph_as_tikz(Scene(document, DARK), with_symbols)
+
+
+def test_edges_are_li_hangs_four_boxes_and_can_be_edited():
+    tikz = tikz_of(load_example("four-boxes").document)
+    edges = re.findall(r"\(s(\d)\) to\[(bend left|out.*?loop).*?\] node.*? \{\$(.*?)\$\} \(s(\d)\);", tikz)
+    assert {source + target: float(value) for source, _route, value, target in edges} == {
+        "12": 1, "21": 0.4, "23": 0.6, "32": 0.4, "34": 0.6, "43": 0.5, "44": 0.5,
+    }  # fmt: skip
+    assert tikz.count(r"\pi = 0.25") == tikz.count(r"\definecolor") == 4
+    assert "controls" not in tikz
+
+
+def test_states_lie_as_on_screen():
+    document = replace(load_example("three-boxes").document, positions=((0, 0), (300, 0), (0, 200)))
+    assert re.findall(r"\(s\d\) at \((.*?)\)", tikz_of(document)) == ["0, 0", "6, 0", "0, -4"]
+
+
+@pytest.mark.parametrize(("names", "with_symbols"), [(AWKWARD, False), (AWKWARD, True), (CHINESE, True)])
+def test_it_compiles_with_names_as_typed(names, with_symbols, tmp_path):
+    text = compiled(tikz_of(Document.of(Parameters.of_model(named_model(names))), with_symbols), tmp_path)
+    assert all(part in text.replace(" ", "") for part in (*names, "0.8", "π=0.6"))
+
+
+def test_an_empty_document_is_refused():
+    with pytest.raises(HMMError, match="no states"):
+        tikz_of(Document())
