@@ -25,7 +25,9 @@ _LETTERS_PER_STATE, _MOST_ENLARGEMENT = 9, 2
 _SPREADS = (1, 1.25, 1.5, 2, 2.5)
 # TeX cannot measure much further than this.
 _MOST_PIXELS = 10_000
-_LOOP_OPENING = 22
+# Nor can TikZ bend an edge longer than this, in cm, so a larger picture is written small and scaled up.
+_LONGEST_BEND = 35
+_LOOP_OPENING, _LOOP_REACH = 22, 1.05
 _SYMBOLS_PER_BLOCK, _MOST_TABLE_ENTRIES = 10, 600
 
 _STYLES = r"""\usepackage{adjustbox, booktabs}
@@ -39,7 +41,7 @@ _STYLES = r"""\usepackage{adjustbox, booktabs}
   chance/.style={fill=white, text=black, inner sep=1.5pt, rounded corners=2pt, font=\footnotesize},
   transition/.style={-{Stealth[length=2.6mm]}, draw=black!55, line width=0.4pt+#1*1.4pt, nodes=chance},
   emission/.style={transition=#1/2, dashed},
-  every loop/.style={distance=10.5mm},
+  every loop/.style={distance=%(loop).2fcm},
 }"""
 
 
@@ -53,16 +55,19 @@ def graph_as_tikz(scene: Scene, with_symbols: bool) -> str:
     longest = max(map(text_length, document.states))
     unit = _CM_PER_PIXEL * clamp(longest / _LETTERS_PER_STATE, 1, _MOST_ENLARGEMENT)
     radius = layout.radius * unit
+    nodes = layout.states + layout.symbols
+    scale = 1 + int(max(abs(a - b) for a in nodes for b in nodes) * unit / _LONGEST_BEND)
     sizes = {
         "name": 1.65 * radius,
         "state": 2 * radius,
         "symbol": 2 * layout.symbol_radius * unit,
         "symbol_name": 2.6 * radius,
+        "loop": _LOOP_REACH / scale,
     }
     colours = [_colour(f"state{i + 1}", colour) for i, colour in enumerate(paper.state_colours)]
     colours += [_colour(f"symbol{k + 1}", paper.symbol_colour(k)) for k in range(len(layout.symbols))]
     lines = [
-        *_nodes(paper, layout, unit),
+        *_nodes(paper, layout, unit / scale),
         "",
         "% " + _("The second pass draws only the labels, so that no arrow crosses one."),
         r"\foreach \visible in {1, 0} {\begin{scope}[draw opacity=\visible]",
@@ -72,7 +77,11 @@ def graph_as_tikz(scene: Scene, with_symbols: bool) -> str:
     if below := list(_beneath(paper, layout)):
         lines += ["", r"\node[below=5mm, align=center, font=\small] at (current bounding box.south) {"]
         lines += [" \\\\[2mm]\n  ".join(below), "};"]
-    body = [r"\begin{tikzpicture}", *(f"  {line}".rstrip() for line in lines), r"\end{tikzpicture}"]
+    body = [
+        rf"\begin{{tikzpicture}}[scale={scale}]",
+        *(f"  {line}".rstrip() for line in lines),
+        r"\end{tikzpicture}",
+    ]
     return latex_document(r"\documentclass[tikz, border=4mm]{standalone}", [_STYLES % sizes, *colours], body)
 
 

@@ -148,7 +148,7 @@ def _markdown_block(block: Block) -> str:
         case Working():
             first = block.subject + block.in_symbols
             sides = [first, block.in_numbers] if block.in_symbols else [first + block.in_numbers]
-            return "\n".join(_spans(group) for side in sides for group in _groups(side, _SPAN_LENGTH))
+            return "\\\n".join("\n".join(map(_spans, _groups(side, _SPAN_LENGTH))) for side in sides)
 
 
 def _markdown_table(table: Table) -> str:

@@ -42,6 +42,11 @@ def test_it_compiles_with_names_as_typed(names, with_symbols, tmp_path):
     assert all(part in text.replace(" ", "") for part in (*names, "0.8", "π=0.6"))
 
 
+def test_far_apart_states_compile(tmp_path):
+    document = replace(load_example("three-boxes").document, positions=((0, 0), (90_000, 0), (0, 200)))
+    assert "Box 2" in compiled(tikz_of(document), tmp_path)
+
+
 def test_an_empty_document_is_refused():
     with pytest.raises(HMMError, match="no states"):
         tikz_of(Document())
