@@ -1,19 +1,61 @@
 """Translatable text. Every sentence that a user can see passes through this module."""
 
-import gettext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib import resources
+from typing import Literal
 
-# The catalogue in force. It is looked up at each use, so that it can be replaced while the program runs.
-catalogue = gettext.NullTranslations()
+Language = Literal["en", "zh_CN", "zh_TW"]
+# Each in its own words, so that it can be found from any other.
+LANGUAGES: dict[Language, str] = {"en": "English", "zh_CN": "简体中文", "zh_TW": "繁體中文"}
+
+_language: Language = "en"
+
+
+def language() -> Language:
+    return _language
+
+
+def set_language(chosen: Language) -> None:
+    global _language
+    _language = chosen
+
+
+@contextmanager
+def speaking(chosen: Language) -> Iterator[None]:
+    before = language()
+    set_language(chosen)
+    try:
+        yield
+    finally:
+        set_language(before)
+
+
+def best_language(locales: Iterable[str]) -> Language:
+    """The first that the studio speaks, among names such as zh-Hant-HK or en_GB."""
+    for parts in (locale.replace("-", "_").lower().split("_") for locale in locales):
+        if parts[0] == "zh":
+            is_traditional = "hans" not in parts and not {"hant", "tw", "hk", "mo"}.isdisjoint(parts)
+            return "zh_TW" if is_traditional else "zh_CN"
+        if parts[0] == "en":
+            break
+    return "en"
+
+
+@cache
+def _catalogue(name: Language) -> dict[str, str]:
+    if name == "en":
+        return {}
+    from babel.messages.pofile import read_po
+
+    with (resources.files("hmmstudio.resources") / "translations" / f"{name}.po").open("rb") as file:
+        return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
 
 
 def _(template: str, /, **values: object) -> str:
     """Translate now, then fill in the `{named}` values."""
-    return catalogue.gettext(template).format(**values)
-
-
-def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
-    """Translate a phrase whose wording depends on `{count}`."""
-    return catalogue.ngettext(singular, plural, count).format(count=count, **values)
+    return _catalogue(_language).get(template, template).format(**values)
 
 
 class Message:

@@ -1,65 +1,43 @@
 """The `hmmstudio` command."""
 
+import argparse
+import locale
+import os
 import sys
-from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import NoReturn
 
-import typer
+from hmmstudio import i18n
+from hmmstudio.i18n import _
 
-from hmmstudio.core import HMMError
-from hmmstudio.document import examples as built_in
-from hmmstudio.document.importing import TokenRule
-from hmmstudio.i18n import Message, _
-
-app = typer.Typer(
-    add_completion=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    pretty_exceptions_enable=False,
-    help=_("See hidden Markov models work. With no command, or with only a document, opens the app."),
-)
-
-_DOCUMENT_HELP = _("A .hmm.json file, or example:NAME.")
+_COMMANDS = ("open", "examples", "solve", "export")
 
 
-@app.command("open", help=_("Open the app."))
-def open_app(
-    document: Annotated[str | None, typer.Argument(metavar="[DOC]", help=_DOCUMENT_HELP)] = None,
-) -> None:
-    from hmmstudio.gui.launch import launch  # the other commands must run without Qt
-
-    raise typer.Exit(launch(document))
-
-
-@app.command(help=_("List the built-in examples."))
-def examples() -> None:
-    width = max(map(len, built_in.EXAMPLES))
-    for name, example in built_in.EXAMPLES.items():
-        print(f"{name:<{width}}  {example.teaches}")
-
-
-@app.command(help=_("Print the forward and Viterbi tables, and the answers."))
-def solve(
-    document: Annotated[str, typer.Argument(metavar="DOC", help=_DOCUMENT_HELP)],
-    data: Annotated[
-        Path | None, typer.Option(help=_("A FASTA or text file to use as the sequences."))
-    ] = None,
-    tokens: Annotated[TokenRule | None, typer.Option(help=_("How to split the text into symbols."))] = None,
-    encoding: Annotated[str | None, typer.Option(help=_("The data file's encoding, such as gbk."))] = None,
-    as_json: Annotated[bool, typer.Option("--json", help=_("Print the answers as JSON."))] = False,
-) -> None:
-    from hmmstudio.cli.solve import print_solution
-
-    if data is None and (tokens or encoding):
-        raise HMMError(Message("--tokens and --encoding say how to read a data file. Give one with --data."))
-    print_solution(document, data, tokens, encoding, as_json)
+def _choose_language(arguments: list[str]) -> list[str]:
+    """Before anything else, since the help texts are translated as they are declared. Returns the other arguments."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--lang", nargs="?", const="")
+    known, others = parser.parse_known_args(arguments)
+    system = next(
+        filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))),
+        locale.getlocale()[0],
+    )
+    i18n.set_language(i18n.best_language((system or "").split(".")[0].split(":")))
+    if known.lang is not None and known.lang not in i18n.LANGUAGES:
+        _refuse(_("--lang takes one of these: {names}", names=", ".join(i18n.LANGUAGES)))
+    i18n.set_language(known.lang or i18n.language())
+    # Anything longer is left to Typer, which can tell a mistyped command from a document.
+    is_document = len(others) == 1 and not others[0].startswith("-") and others[0] not in _COMMANDS
+    others = ["open", *others] if is_document or not others else others
+    return [*others, "--lang", known.lang] if known.lang and others[0] == "open" else others
 
 
 def main() -> None:
-    arguments = sys.argv[1:]
-    # Anything longer is left to Typer, which can tell a mistyped command from a document.
-    is_document = len(arguments) == 1 and not arguments[0].startswith("-")
-    if not arguments or (is_document and arguments[0] not in typer.main.get_group(app).commands):
-        arguments = ["open", *arguments]
+    arguments = _choose_language(sys.argv[1:])
+    import typer
+
+    from hmmstudio.cli.commands import app
+    from hmmstudio.core import HMMError
+
     # A console that lacks α or 红 shows an escape for it, which beats a traceback.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

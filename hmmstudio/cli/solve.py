@@ -12,9 +12,9 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from hmmstudio import core
+from hmmstudio import core, i18n
 from hmmstudio.document.document import Document
-from hmmstudio.document.examples import load_any
+from hmmstudio.document.examples import PREFIX, load_any
 from hmmstudio.document.importing import TokenRule, import_file
 from hmmstudio.document.problems import model_problems, sequence_problem
 from hmmstudio.i18n import Message, _
@@ -35,7 +35,9 @@ _format = Formatter()
 def print_solution(
     source: str, data: Path | None, tokens: TokenRule | None, encoding: str | None, as_json: bool
 ) -> None:
-    document, notes = load_any(source)
+    # JSON is the same in every language, the examples' names included.
+    with i18n.speaking("en" if as_json and source.startswith(PREFIX) else i18n.language()):
+        document, notes = load_any(source)
     if data is not None:
         sequences, import_notes = import_file(data, document, tokens, encoding)
         document, notes = replace(document, sequences=tuple(sequences)), notes + import_notes
@@ -55,21 +57,27 @@ def print_solution(
         console.print(_("All sequences: ln P = {value}", value=_format.log(total)), style="bold")
 
 
-def _solutions(document: Document, model_file: str, data_file: str) -> list[Results]:
-    """A command has nobody to offer repairs to, so it refuses."""
+def refuse_problems(document: Document, model_file: str, data_file: str) -> None:
+    """A command has nobody to offer repairs to."""
     for problem in model_problems(document.parameters):
         raise core.HMMError(Message("{file}: {problem}", file=model_file, problem=problem.message))
+    for index, sequence in enumerate(document.sequences):
+        if unknown := sequence_problem(document, index):
+            raise core.HMMError(
+                Message(
+                    "{file}, “{name}”: {problem}", file=data_file, name=sequence.name, problem=unknown.message
+                )
+            )
+
+
+def _solutions(document: Document, model_file: str, data_file: str) -> list[Results]:
+    refuse_problems(document, model_file, data_file)
     if not document.sequences:
         raise core.HMMError(Message("{file} has no sequence. Give one with --data.", file=model_file))
     solutions = []
-    for index, sequence in enumerate(document.sequences):
-        unknown = sequence_problem(document, index)
-        if unknown or not len(sequence):
-            cause = unknown.message if unknown else Message("It is empty.")
-            message = Message(
-                "{file}, “{name}”: {problem}", file=data_file, name=sequence.name, problem=cause
-            )
-            raise core.HMMError(message)
+    for sequence in document.sequences:
+        if not len(sequence):
+            raise core.HMMError(Message("{file}, “{name}”: It is empty.", file=data_file, name=sequence.name))
         if (results := document.results(sequence)) is None:
             raise core.HMMError(Message("{file} has no states.", file=model_file))
         solutions.append(results)

@@ -9,6 +9,7 @@ from hmmstudio import core
 from hmmstudio.document.colours import default_state_colours, default_symbol_colours
 from hmmstudio.document.rows import Cells, Row, looks_transposed
 from hmmstudio.document.sequences import NamedSequence, Tokens
+from hmmstudio.document.setting import Setting
 from hmmstudio.teaching.refs import TABLES, Ref, Table, parameter
 from hmmstudio.teaching.results import Results
 
@@ -110,6 +111,7 @@ class Document:
     positions: tuple[Point, ...] | None = None
     # Other names that typed or imported sequences may use: alias → symbol.
     aliases: Mapping[str, str] = field(default_factory=dict)
+    scenes: tuple["SavedScene", ...] = ()
 
     @classmethod
     def of(cls, parameters: Parameters) -> Self:
@@ -146,3 +148,17 @@ class Document:
             path,
             self.aliases,
         )
+
+
+@dataclass(frozen=True, eq=False)
+class SavedScene:
+    """One stop of a lecture. It has a model and a sequence of its own, so later edits do not disturb it."""
+
+    title: str
+    notes: str
+    document: Document
+    setting: Setting
+    # The other models of a comparison, by name.
+    rivals: tuple[tuple[str, Document], ...] = ()
+    # The same through every edit and move of the scene.
+    key: object = field(default_factory=object)

@@ -6,10 +6,14 @@ from pathlib import Path
 
 from hmmstudio.core import HMMError
 from hmmstudio.document import reading
+from hmmstudio.document.example_names import translated
+from hmmstudio.document.lecture import built_in_lecture
 from hmmstudio.i18n import Message
+from hmmstudio.teaching.story import Rival
 
 PREFIX = "example:"
 FIRST = "three-boxes"
+LECTURE = "lecture"
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,11 @@ EXAMPLES = {
         Message("Three boxes"),
         Message("Forward and Viterbi at a size to check by hand."),
         Message("Li Hang, Statistical Learning Methods, examples 10.2 and 10.3"),
+    ),
+    LECTURE: Example(
+        Message("The lecture"),
+        Message("A guided tour from boxes and balls to Baum-Welch. F5 presents it."),
+        Message("Made for HMM Studio"),
     ),
     "four-boxes": Example(
         Message("Four boxes"),
@@ -107,8 +116,19 @@ def load_example(name: str) -> reading.Loaded:
                 "There is no example “{name}”. Choose from: {names}.", name=name, names=", ".join(EXAMPLES)
             )
         )
+    if name == LECTURE:
+        return reading.Loaded(built_in_lecture(lambda part: load_example(part).document), [])
     file = resources.files("hmmstudio.resources") / "examples" / (name + reading.SUFFIX)
-    return reading.from_text(file.read_text(encoding="utf-8"))
+    return reading.Loaded(translated(reading.from_text(file.read_text(encoding="utf-8")).document), [])
+
+
+def suggested_rivals() -> tuple[Rival, ...]:
+    documents = ((each, load_example(name).document) for name, each in EXAMPLES.items() if name != LECTURE)
+    return tuple(
+        Rival(str(each.title), model, document.aliases, is_suggestion=True)
+        for each, document in documents
+        if (model := document.parameters.model)
+    )
 
 
 def example_at(source: str) -> Example | None:

@@ -11,7 +11,7 @@ import msgspec
 
 from hmmstudio.core import HMMError
 from hmmstudio.document.colours import is_colour
-from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.document import Document, Parameters, SavedScene
 from hmmstudio.document.edit_sequences import add_sequences
 from hmmstudio.document.limits import check_shape
 from hmmstudio.document.numbers import parse_number
@@ -19,6 +19,7 @@ from hmmstudio.document.paste.sequences import parse_sequence
 from hmmstudio.document.problems import rescale_rounded_rows, row_name
 from hmmstudio.document.rows import Cells, Row, looks_transposed, sums_to_one
 from hmmstudio.document.sequences import NamedSequence, Tokens
+from hmmstudio.document.setting import MOST_RIVALS, Setting
 from hmmstudio.document.text_files import read_text
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.refs import TABLES, Table
@@ -59,8 +60,7 @@ class _Draft(_Strict):
     typed: frozenset[_Index] = frozenset()
 
 
-class _File(_Strict):
-    format: Literal[1]
+class _Model(_Strict):
     states: list[_Name]
     start: _Cells
     transition: list[_Cells]
@@ -70,6 +70,24 @@ class _File(_Strict):
     positions: tuple[tuple[_Coordinate, _Coordinate], ...] | None = None
     state_colours: tuple[str, ...] | None = None
     symbol_colours: tuple[str, ...] | None = None
+
+
+class _Rival(_Strict):
+    name: str
+    model: _Model
+
+
+class _Scene(_Strict):
+    title: str
+    model: _Model
+    view: Setting
+    notes: str = ""
+    rivals: Annotated[tuple[_Rival, ...], msgspec.Meta(max_length=MOST_RIVALS)] = ()
+
+
+class _File(_Model, kw_only=True):
+    format: Literal[1]
+    scenes: tuple[_Scene, ...] = ()
 
 
 class _Version(msgspec.Struct):
@@ -98,6 +116,24 @@ def from_text(text: str, transpose_emission: bool = False) -> Loaded:
     file = _decode(text)
     if transpose_emission:
         file.emission.probabilities = [list(row) for row in zip(*file.emission.probabilities, strict=False)]
+    document, notes = _model(file)
+    return Loaded(replace(document, scenes=tuple(map(_scene, file.scenes))), notes)
+
+
+def _scene(scene: _Scene) -> SavedScene:
+    try:
+        panels = [key for column in scene.view.panels for key in column]
+        if not panels or not all(scene.view.panels) or len(set(panels)) < len(panels):
+            raise HMMError(Message("“panels” needs at least one panel in each column, and none twice."))
+        rivals = tuple((rival.name, _model(rival.model).document) for rival in scene.rivals)
+        return SavedScene(scene.title, scene.notes, _model(scene.model).document, scene.view, rivals)
+    except HMMError as error:
+        raise HMMError(
+            Message("Scene “{title}”: {problem}", title=scene.title, problem=error.message)
+        ) from error
+
+
+def _model(file: _Model) -> Loaded:
     document = _with_looks(Document.of(_parameters(file)), file)
     saved_drafts = {(draft.table, draft.row): draft for draft in file.drafts}
     unexplained = []
@@ -189,7 +225,7 @@ def _cells(values: _Cells, place: Message) -> Cells:
     return cells
 
 
-def _parameters(file: _File) -> Parameters:
+def _parameters(file: _Model) -> Parameters:
     names = Parameters(_names(file.states, "states"), _names(file.emission.symbols, "symbols"))
     check_shape(len(names.states), len(names.symbols))
     if names.states and not names.symbols:
@@ -252,7 +288,7 @@ def _sequence(item: _Sequence, index: int, document: Document) -> NamedSequence:
     )
 
 
-def _with_looks(document: Document, file: _File) -> Document:
+def _with_looks(document: Document, file: _Model) -> Document:
     state_colours = file.state_colours or document.state_colours
     symbol_colours = file.symbol_colours or document.symbol_colours
     _check_count("“state_colours”", state_colours, len(document.states))

@@ -46,7 +46,6 @@ def read_text(path: Path, encoding: str | None = None, unicode_only: bool = Fals
 
 
 def write_text(path: Path, text: str) -> None:
-    """Replace the file in one move, so that a failure leaves the old one whole."""
     # A sequence may be named after a file whose name is not valid text.
     data = text.encode(errors="replace")
     if len(data) > LARGEST_FILE:
@@ -56,6 +55,11 @@ def write_text(path: Path, text: str) -> None:
             size=LARGEST_FILE // 10**6,
         )
         raise HMMError(message)
+    write_bytes(path, data)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """Replace the file in one move, so that a failure leaves the old one whole."""
     target = path.resolve()
     temporary = target.parent / f".hmmstudio-{uuid.uuid4().hex}.tmp"
     try:

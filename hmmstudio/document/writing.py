@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import msgspec
+
 from hmmstudio.document.colours import default_state_colours, default_symbol_colours
-from hmmstudio.document.document import Document
+from hmmstudio.document.document import Document, SavedScene
 from hmmstudio.document.reading import FORMAT
 from hmmstudio.document.rows import Cells, Row
 from hmmstudio.document.sequences import NamedSequence, Tokens
@@ -20,13 +22,34 @@ def save(document: Document, path: Path) -> None:
 
 
 def to_text(document: Document) -> str:
+    keys = {"format": _json(FORMAT), **_model(document)}
+    if document.scenes:
+        keys["scenes"] = _lines(map(_scene, document.scenes))
+    return _object(keys) + "\n"
+
+
+def _scene(scene: SavedScene) -> str:
+    keys = {
+        "title": _json(scene.title),
+        "notes": _json(scene.notes),
+        "view": _json(msgspec.to_builtins(scene.setting)),
+        "model": _object(_model(scene.document)),
+    }
+    if scene.rivals:
+        rivals = (
+            {"name": _json(name), "model": _object(_model(document))} for name, document in scene.rivals
+        )
+        keys["rivals"] = _lines(map(_object, rivals))
+    return _object(keys)
+
+
+def _model(document: Document) -> dict[str, str]:
     parameters = document.parameters
     emission = {"kind": _json("categorical"), "symbols": _json(document.symbols)}
     if document.aliases:
         emission["aliases"] = _json(dict(document.aliases))
     emission["probabilities"] = _matrix(parameters.emission)
     keys = {
-        "format": _json(FORMAT),
         "states": _json(document.states),
         "start": _json(_cells(parameters.start[0].cells)),
         "transition": _matrix(parameters.transition),
@@ -52,7 +75,7 @@ def to_text(document: Document) -> str:
         keys["symbol_colours"] = _json(document.symbol_colours)
     if document.sequences:
         keys["sequences"] = _lines(map(_sequence, document.sequences))
-    return _object(keys) + "\n"
+    return keys
 
 
 def _json(value: object) -> str:

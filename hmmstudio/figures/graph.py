@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from hmmstudio.document.document import Document
-from hmmstudio.figures.curves import box_around, clamp
+from hmmstudio.figures.curves import box_around, clamp, from_qpoint
 from hmmstudio.figures.graph_layout import Camera, Edge, GraphLayout, Skeleton, fitted, lay_out, skeleton_of
 from hmmstudio.figures.ink import Ink, Type, is_lettered, text_width
 from hmmstudio.figures.scene import Scene
@@ -22,6 +22,8 @@ _ROOM_FOR_START = 30
 
 def value_text(scene: Scene, ref: Ref) -> str:
     value = scene.document.parameters.cell(ref)
+    if 0 < value < 1e-9:
+        return "≈0"  # a learned value may be far too small to spell out on a graph
     return scene.formatter.parameter(value, _DIGITS if value >= 0.1 else 2)
 
 
@@ -57,17 +59,25 @@ def paint_graph(ink: Ink, layout: GraphLayout, selected: Collection[int | Ref] =
             )
 
 
+def _fitted_layout(scene: Scene, area: QRectF, with_symbols: bool) -> GraphLayout:
+    skeleton = skeleton_of(scene.document, round(area.width() / max(area.height(), 1), 1), with_symbols)
+    camera = fitted(skeleton, area.width(), area.height(), scene.theme.size)
+    return graph_layout(scene, skeleton, camera._replace(offset=camera.offset + from_qpoint(area.topLeft())))
+
+
+def paint_fitted_graph(ink: Ink, area: QRectF, with_symbols: bool) -> None:
+    paint_graph(ink, _fitted_layout(ink.scene, area, with_symbols))
+
+
 def paint_thumbnail(ink: Ink, area: QRectF, document: Document) -> None:
-    """The graph at a comfortable size, shrunk whole."""
-    scene, shrink = Scene(document, ink.theme), min(max(area.height() / 240, 0.55), 1)
-    width, height = area.width() / shrink, area.height() / shrink
-    skeleton = skeleton_of(document, width / height, False)
-    ink.painter.save()
-    ink.painter.translate(area.topLeft())
-    ink.painter.scale(shrink, shrink)
-    layout = graph_layout(scene, skeleton, fitted(skeleton, width, height, ink.size))
+    """The graph at a comfortable size, shrunk whole as far as the theme lets text shrink."""
+    scene = Scene(document, ink.theme)
+    shrink = clamp(area.height() / 240, max(0.55, ink.size.least_text / ink.size.tiny_text), 1)
+    layout = _fitted_layout(scene, QRectF(area.topLeft() / shrink, area.size() / shrink), False)
     if len(layout.edges) > _MOST_THUMBNAIL_LABELS:
         layout = replace(layout, edges=tuple(replace(edge, has_room=False) for edge in layout.edges))
+    ink.painter.save()
+    ink.painter.scale(shrink, shrink)
     paint_graph(Ink(ink.painter, scene), layout)
     ink.painter.restore()
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
@@ -75,8 +75,9 @@ def is_lettered(symbol: str) -> bool:
 
 
 class Ink:
-    def __init__(self, painter: QPainter, scene: Scene) -> None:
+    def __init__(self, painter: QPainter, scene: Scene, outlines_math: bool = False) -> None:
         self.painter = painter
+        self._outlines_math = outlines_math
         self.scene = scene
         self.theme = scene.theme
         self.size = scene.theme.size
@@ -201,14 +202,24 @@ class Ink:
         width: float | None = None,
     ) -> QRectF:
         """One line of plain text, centred vertically on `at`, and shortened to `width`."""
+        if style.size < self.size.least_text:
+            style = style._replace(size=self.size.least_text)
         if width is not None:
             text = elided(text, style, int(width))
         advance = text_width(text, style)
         left = at.real - advance * {"left": 0, "centre": 0.5, "right": 1}[align]
-        self.painter.setFont(font(*style))
-        self.painter.setPen(colour or self.theme.text)
-        self.painter.drawText(QPointF(left, round(at.imag + style.size * 0.36)), text)
+        self.write(complex(left, round(at.imag + style.size * 0.36)), text, style, colour or self.theme.text)
         return QRectF(left, at.imag - style.size * 0.7, advance, style.size * 1.4)
+
+    def write(self, baseline: complex, text: str, style: Type, colour: QColor) -> None:
+        if style.math and self._outlines_math:
+            path = QPainterPath()
+            path.addText(qpoint(baseline), font(*style), text)
+            self.painter.fillPath(path, colour)
+        else:
+            self.painter.setFont(font(*style))
+            self.painter.setPen(colour)
+            self.painter.drawText(qpoint(baseline), text)
 
     def paragraph(
         self, area: QRectF, text: str, style: Type, align: Qt.AlignmentFlag, colour: QColor | None = None

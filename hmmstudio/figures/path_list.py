@@ -9,6 +9,7 @@ from hmmstudio.figures.curves import box_around, clamp, ease
 from hmmstudio.figures.ink import Ink, Type, text_width
 from hmmstudio.figures.typesetting import paint_pieces, piece_width
 from hmmstudio.i18n import _
+from hmmstudio.teaching.all_paths import AllPathsStory
 from hmmstudio.teaching.notation import Run, name_of
 from hmmstudio.teaching.numbers import Number, superscript
 from hmmstudio.teaching.path_list import Listed, PathList
@@ -142,3 +143,23 @@ class PathListFigure:
             fill = colour if is_departure else ink.theme.tint(colour, 0.18)
             ink.shape(box_around(centre, min(pitch - 1.5, area.height()), area.height()), fill, colour)
             ink.text(centre, str(state + 1), style, ink.theme.lettering_on(fill) if is_departure else None)
+
+
+def paint_multiplications(ink: Ink, area: QRectF, story: AllPathsStory) -> QRectF:
+    """At the foot. Returns the area that is left."""
+    direct, forward = map(ink.scene.formatter.count, story.multiplications)
+    text = _(
+        "Multiplications: {direct} path by path, {forward} by the trellis", direct=direct, forward=forward
+    )
+    style, room = Type(ink.size.small_text, True), area.width() - ink.size.margin - ink.size.gap
+    if text_width(text, style) > room:
+        text = _("Products: {direct} direct, {forward} merged", direct=direct, forward=forward)
+    ink.text(
+        complex(area.left() + ink.size.margin, area.bottom() - HEAD / 2 + 2),
+        text,
+        style,
+        ink.theme.accent,
+        "left",
+        room,
+    )
+    return area.adjusted(0, 0, 0, -HEAD)

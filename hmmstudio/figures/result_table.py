@@ -65,6 +65,10 @@ def paint_result_table(ink: Ink, area: QRectF, table: ResultTable, offset: compl
                     (text for text in texts if text_width(text, style) <= box.width() - 8),
                     table.text(t, state, 2),
                 )
-                ink.text(from_qpoint(box.center()), text, style._replace(bold=is_lit))
+                ink.text(
+                    from_qpoint(box.center()),
+                    "?" if ink.scene.formatter.hides(ref) else text,
+                    style._replace(bold=is_lit),
+                )
                 ink.hit(box, ref)
     return complex(results.n_states * width - body.width(), results.length * ROW - body.height())

@@ -2,14 +2,17 @@
 
 import importlib.util
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib import resources
 from pathlib import Path
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase
 
-_CHINESE_FAMILIES = ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei")
+from hmmstudio import i18n
+
+_SIMPLIFIED_FAMILIES = ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei")
+_TRADITIONAL_FAMILIES = ("Noto Sans CJK TC", "PingFang TC", "Microsoft JhengHei")
 
 # After Okabe and Ito, so that the first five stay apart for colour-blind readers.
 _LIGHT_PALETTE = {
@@ -53,6 +56,8 @@ _BALLS = _LIGHT_PALETTE | {
 class Sizes:
     """In device-independent pixels."""
 
+    # No text is set smaller, not even on a ball.
+    least_text: int = 1
     tiny_text: int = 11
     small_text: int = 12
     text: int = 13
@@ -165,6 +170,32 @@ DARK = Theme(
 )
 
 
+# For a washed-out projector: black on white, deeper colours and heavier lines. A slide is scaled up whole.
+PROJECTOR = replace(
+    LIGHT,
+    border=QColor("#b9c0cb"),
+    control=QColor("#eceff3"),
+    text=QColor("#000000"),
+    muted=QColor("#39424f"),
+    edge=QColor("#7b8594"),
+    faint=QColor("#c3c9d3"),
+    accent=QColor("#2340c4"),
+    palette=_LIGHT_PALETTE
+    | {"blue": "#005f99", "orange": "#bd4f00", "green": "#007354", "purple": "#84409a", "yellow": "#8f6500"},
+    size=Sizes(
+        least_text=11,
+        sentence_text=14,
+        largest_math=20,
+        smallest_math=16,
+        hairline=1.1,
+        outline=1.9,
+        stroke=2.4,
+        gap=6,
+        margin=8,
+    ),
+)
+
+
 @cache
 def _load_fonts() -> None:
     for name in ("Inter-Regular.otf", "Inter-SemiBold.otf"):
@@ -179,11 +210,20 @@ def _load_fonts() -> None:
     )
 
 
-@cache
+def families() -> tuple[str, ...]:
+    """The same character is drawn differently in Taipei and in Beijing."""
+    return "Inter", *(_TRADITIONAL_FAMILIES if i18n.language() == "zh_TW" else ()), *_SIMPLIFIED_FAMILIES
+
+
 def font(size: int, bold: bool = False, math: bool = False) -> QFont:
     """Shared, so never to be changed."""
+    return _font(size, bold, math, families())
+
+
+@cache
+def _font(size: int, bold: bool, math: bool, names: tuple[str, ...]) -> QFont:
     _load_fonts()
-    result = QFont([*["STIX Two Math"] * math, "Inter", *_CHINESE_FAMILIES])
+    result = QFont([*["STIX Two Math"] * math, *names])
     result.setPixelSize(size)
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     # Unhinted text keeps its width at any scale, so it fits the same on screen and on paper.

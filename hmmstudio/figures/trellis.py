@@ -44,6 +44,7 @@ class TrellisFigure:
             and story.answer_column is not None
         ):
             step = story.step(story.answer_address)
+            step = step.as_question() if ink.scene.formatter.hides(subject) else step
         elif subject is None or subject.quantity not in story.drawn or subject.t < 0:
             step = subject = None
         self.step, self.subject = step, subject
@@ -254,7 +255,10 @@ class TrellisFigure:
         ink.hit(area, ref)
 
     def _paint_number(self, area: QRectF, number: Number, done: float) -> None:
-        if done:
+        if self.ink.scene.formatter.hides(number.ref):
+            style = Type(round(min(area.height() * 0.6, 28)), True)
+            self.ink.text(from_qpoint(area.center()), "?", style, self.ink.theme.accent)
+        elif done:
             lines, style = self.layout.number_lines(number, area.width() - 10), self.layout.number_style
             while (
                 style.size > self.ink.size.tiny_text

@@ -37,12 +37,17 @@ class TrellisLayout:
         self.names_width = min(max(widths), area.width() * 0.2)
         # The answer takes a column of its own, at one end or the other.
         self.lead = int(story.answer_column == -1)
-        self._measure(area.height(), scroll)
-        if self.axis.scrolls:
-            self._measure(area.height() - TimeAxis.OVERVIEW, scroll)
+        # Seeing every column is worth a few digits and some of the room between them.
+        digits = ink.scene.formatter.digits
+        for tried, squeeze in ((digits, 1.0), (digits, 0.8), (min(digits, 5), 0.75), (min(digits, 4), 0.7)):
+            self._measure(area.height(), scroll, tried, squeeze)
+            if not self.axis.scrolls:
+                break
+        else:
+            self._measure(area.height() - TimeAxis.OVERVIEW, scroll, digits, 1)
         self.columns = [k - self.lead for k in self.axis.visible if 0 <= k - self.lead < self.length]
 
-    def _measure(self, height: float, scroll: float | None) -> None:
+    def _measure(self, height: float, scroll: float | None, digits: int, squeeze: float) -> None:
         size, area, story = self._ink.size, self.area, self.story
         self.bottom = area.top() + height
         self.row_pitch = max(height - HEADER - TRACK * len(self.tracks), 1) / self.n_states
@@ -58,11 +63,13 @@ class TrellisLayout:
         # Values only shrink along the sequence, so the answer stands for the longest of them.
         answer = story.answer or Number(-3, form="log" if story.mode == "log" else "plain")
         smallest = replace(answer, log=min(answer.log - 1.111, -3.111) if answer.log > -math.inf else -3.111)
-        usual = ("−0." if story.mode == "log" else "0.") + "0" * (
-            self._ink.scene.formatter.digits - (story.mode == "log")
-        )
-        self.answer_width = self._width_of([*self.number_lines(smallest, None), usual])
-        width = self._width_of([usual]) if story.mode == "scaled" else self.answer_width
+
+        def usual(digits: int) -> str:
+            return "−0." + "0" * (digits - 1) if story.mode == "log" else "0." + "0" * digits
+
+        longest = self.number_lines(smallest, None)
+        self.answer_width = self._width_of([*longest, usual(self._ink.scene.formatter.digits)])
+        width = self._width_of([usual(digits), *longest * (story.mode != "scaled")])
         self.cell_width = max(self.cell_height, width) if self.has_numbers else 34
         if self.has_numbers and self.cell_width <= self.row_pitch * 0.8:
             self.cell_height = self.cell_width  # a circle, wherever there is room for one
@@ -72,11 +79,13 @@ class TrellisLayout:
             * (1.3 if story.mode == "log" else 1)
         )
         gap = 30 if is_one_path else max(_NARROWEST_GAP, side * 1.15) if self.has_numbers else 18
-        self.band_width = max(self.cell_width, 84) + 18
-        column_width = max(self.band_width, self.answer_width + 14, self.cell_width + 1.7 * side)
+        self.band_width = max(self.cell_width, 84 * squeeze) + 18 * squeeze
+        column_width = max(
+            self.band_width, self.answer_width + 14, self.cell_width + 1.7 * side * (1 + squeeze) / 2
+        )
         span = area.adjusted(self.names_width, 0, 0, 0)
         count = self.length + (story.answer_column is not None)
-        self.axis = TimeAxis(span, count, self.cell_width + gap, _WIDEST_PITCH, column_width)
+        self.axis = TimeAxis(span, count, self.cell_width + gap * squeeze, _WIDEST_PITCH, column_width)
         # An edge of ξ reaches into the next column.
         ahead = story.address_at(self.position).phase == "edges"
         self.axis.look_at(story.timeline.time_at(self.position) + self.lead + ahead, scroll)

@@ -1,5 +1,6 @@
 """Mathematics on screen: general formulas by ziamath, lines of numbers as text runs that answer to the mouse."""
 
+import re
 import threading
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -11,7 +12,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtSvg import QSvgRenderer
 
 from hmmstudio.figures.ink import Ink, Type, elided, metrics, text_width
-from hmmstudio.figures.theme import font
 from hmmstudio.teaching.notation import Run
 from hmmstudio.teaching.working import Piece
 
@@ -53,6 +53,21 @@ def formula(latex: str, colour: str) -> Formula:
     renderer = QSvgRenderer(typeset(latex).replace(_STAND_IN_COLOUR, colour).encode())
     box = renderer.viewBoxF()
     return Formula(renderer, QRectF(box.topLeft() / _REFERENCE_SIZE, box.size() / _REFERENCE_SIZE))
+
+
+def halves(latex: str) -> tuple[str, ...]:
+    """A formula broken at the outermost sign nearest to its middle, or whole if it has none."""
+    depth, breaks = 0, []
+    for token in re.finditer(r"[(\[{]|[)\]}]|\\qquad| = | \+ ", latex):
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if depth == 0 and len(token[0]) > 1:
+            breaks.append(
+                ((token[0] == " + ") * len(latex) // 4 + abs(token.start() - len(latex) // 2), token.start())
+            )
+    if not breaks:
+        return (latex,)
+    place = min(breaks)[1]
+    return latex[:place], r"\quad " + latex[place:].removeprefix(r"\qquad")
 
 
 def paint_formula(ink: Ink, top_left: complex, rule: Formula, size: float) -> None:
@@ -105,10 +120,11 @@ def paint_pieces(
         colour = ink.theme.tint(colour, 0.55) if piece.loses else colour
         for run, offset in zip(piece.runs, _offsets(piece.runs, size), strict=False):
             text, style = _set_run(run, size)
-            ink.painter.setFont(font(*style))
-            ink.painter.setPen(colour)
-            ink.painter.drawText(
-                QPointF(x + offset, round(baseline.imag + size * _SCRIPT_SHIFT[run.script])), text
+            ink.write(
+                complex(x + offset, round(baseline.imag + size * _SCRIPT_SHIFT[run.script])),
+                text,
+                style,
+                colour,
             )
             if run.style == "hatted":
                 _paint_hat(ink, complex(x + offset, baseline.imag), text, style, colour)

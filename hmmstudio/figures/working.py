@@ -1,11 +1,20 @@
 """The working of one step: a sentence, the rule, and the rule with this step's numbers put in."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QRectF, Qt
 
 from hmmstudio.figures.ink import Ink, Type, elided, metrics
-from hmmstudio.figures.typesetting import formula, paint_formula, paint_pieces, piece_width, wrapped
+from hmmstudio.figures.typesetting import (
+    Formula,
+    formula,
+    halves,
+    paint_formula,
+    paint_pieces,
+    piece_width,
+    wrapped,
+)
 from hmmstudio.teaching.steps import Step
 from hmmstudio.teaching.working import Piece, write_out
 
@@ -14,31 +23,51 @@ _LINE_HEIGHT = 1.5
 _USUAL_FORMULA = QRectF(0, 0, 20, 1.6)
 
 
-def paint_working(ink: Ink, area: QRectF, step: Step, with_formula: bool = True) -> float:
+def _rules(ink: Ink, latex: str, width: float, is_ready: Callable[[str], bool]) -> list[Formula | None]:
+    """The general formula, on two lines if it would otherwise be too small. None is still being typeset."""
+
+    def rule(latex: str) -> Formula | None:
+        return formula(latex, ink.theme.text.name()) if is_ready(latex) else None
+
+    whole = rule(latex)
+    return (
+        [whole]
+        if whole is None or whole.box.width() * ink.size.smallest_math <= width
+        else list(map(rule, halves(latex)))
+    )
+
+
+def paint_working(
+    ink: Ink, area: QRectF, step: Step, is_ready: Callable[[str], bool], must_fit: bool
+) -> float:
     """Uses the largest type that fits `area`. Returns the height taken, which may still be more."""
     sizes, shown = ink.size, ink.scene.terms_shown
     area = area.adjusted(sizes.margin + 2, 0, -sizes.margin, -sizes.gap / 2)
     sentence, style = str(step.sentence), Type(sizes.sentence_text)
     sentence_height = metrics(style).boundingRect(area, Qt.TextFlag.TextWordWrap, sentence).height()
     working = write_out(step, ink.scene.document.symbols, ink.scene.formatter)
-    rule = formula(working.formula, ink.theme.text.name()) if with_formula else None
-    rule_box = _USUAL_FORMULA if rule is None else rule.box
+    rules = _rules(ink, working.formula, area.width(), is_ready)
+    boxes = [_USUAL_FORMULA if rule is None else rule.box for rule in rules]
+
+    def indent_at(size: int) -> float:
+        """A long subject has a line to itself."""
+        width = sum(piece_width(piece, size) for piece in working.subject)
+        return width if width < area.width() / 3 else size
 
     def lines_at(size: int, with_symbols: bool) -> list[list[Piece]]:
-        width = area.width() - sum(piece_width(piece, size) for piece in working.subject)
         sides = [working.in_symbols] * with_symbols + [working.in_numbers]
-        return [line for side in sides for line in wrapped(side, size, width)]
+        lines = [line for side in sides for line in wrapped(side, size, area.width() - indent_at(size))]
+        return [[]] * (bool(working.subject) and indent_at(size) == size) + lines
 
-    def rule_size(size: int) -> float:
-        return min(size - 1, area.width() / rule_box.width())
-
-    # Smaller type first, then without the line in symbols, which the rule above it nearly says.
+    # Smaller type first, then without the line in symbols, which the rule nearly says, and last without the rule.
     all_sizes = range(sizes.largest_math, sizes.smallest_math - 1, -1)
-    for size, with_symbols in [(size, True) for size in all_sizes[:-2]] + [
-        (size, False) for size in all_sizes
-    ]:
+    looks = [(size, True, True) for size in all_sizes[:-2]] + [(size, False, True) for size in all_sizes]
+    looks += [(size, with_symbols, False) for with_symbols in (True, False) for size in all_sizes] * must_fit
+    for size, with_symbols, with_rule in looks:
         lines = lines_at(size, with_symbols)
-        heights = [sentence_height, rule_box.height() * rule_size(size), len(lines) * size * _LINE_HEIGHT]
+        rule_size = min(max(size - 1, sizes.smallest_math), area.width() / max(box.width() for box in boxes))
+        rule_height = sum(box.height() * rule_size + 2 for box in boxes) * with_rule
+        heights = [sentence_height, rule_height, len(lines) * size * _LINE_HEIGHT - size / 4]
         if sum(heights) + sizes.gap <= area.height():
             break
     spacing = min(max((area.height() - sum(heights)) / 3, sizes.gap / 2), sizes.margin)
@@ -49,16 +78,17 @@ def paint_working(ink: Ink, area: QRectF, step: Step, with_formula: bool = True)
         style,
         Qt.AlignmentFlag.AlignLeft,
     )
-    y = area.top() + heights[0] + spacing
-    if rule is not None:
-        paint_formula(ink, complex(area.left(), y), rule, rule_size(size))
-    y += heights[1] + spacing + size
+    y = area.top() + sentence_height + spacing
+    for rule, box in zip(rules, boxes, strict=True) if with_rule else ():
+        if rule is not None:
+            paint_formula(ink, complex(area.left(), y), rule, rule_size)
+        y += box.height() * rule_size + 2
+    y += spacing * with_rule + size * 0.9
     paint_pieces(ink, complex(area.left(), y), working.subject, size)
-    indent = sum(piece_width(piece, size) for piece in working.subject)
     is_decided = shown > step.stages - 1
     for line in lines:
         pieces = [replace(piece, loses=piece.loses and is_decided) for piece in line if piece.term < shown]
-        paint_pieces(ink, complex(area.left() + indent, y), pieces, size)
+        paint_pieces(ink, complex(area.left() + indent_at(size), y), pieces, size)
         y += size * _LINE_HEIGHT
     return sum(heights) + 2 * spacing
 

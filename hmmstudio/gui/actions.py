@@ -5,15 +5,17 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QPlainTextEdit
 
 from hmmstudio.core import HMMError
 from hmmstudio.document import copying
 from hmmstudio.document.document import Document
+from hmmstudio.document.examples import LECTURE, PREFIX
 from hmmstudio.gui import commands
+from hmmstudio.gui.help import show_keys
 from hmmstudio.gui.number_style import fill_number_menu
 from hmmstudio.gui.panels.table import ParameterTable
-from hmmstudio.gui.panels.tables import ResultTableView
+from hmmstudio.gui.panels.tables import TablesPanel
 from hmmstudio.gui.state import AppState, Notice
 from hmmstudio.gui.widgets import refill_on_opening
 from hmmstudio.gui.workspaces import WORKSPACES
@@ -53,15 +55,18 @@ def _copy_text(state: AppState, text: Callable[[], str]) -> None:
 def _copy(state: AppState) -> None:
     """What the keyboard is on, or else the whole model."""
     focus = QApplication.focusWidget()
-    if isinstance(focus, ParameterTable | ResultTableView | QLineEdit):
+    panel = None if focus is None else focus.parentWidget()
+    if isinstance(focus, ParameterTable | QLineEdit | QPlainTextEdit):
         focus.copy()
+    elif isinstance(panel, TablesPanel):
+        panel.copy()
     else:
         _copy_text(state, partial(copying.as_numpy, state.shown.parameters))
 
 
 def _paste(state: AppState) -> None:
     focus = QApplication.focusWidget()
-    if isinstance(focus, ParameterTable | QLineEdit):
+    if isinstance(focus, ParameterTable | QLineEdit | QPlainTextEdit):
         focus.paste()
     else:
         commands.paste(state)
@@ -69,7 +74,7 @@ def _paste(state: AppState) -> None:
 
 def _menus(window: "Window") -> dict[str, list[Entry]]:
     state, files, playback = window.state, window.files, window.state.playback
-    copy_text = partial(_copy_text, state)
+    copy_text, lecture = partial(_copy_text, state), window.lecture
     return {
         _("&File"): [
             Command("new", _("New model…"), window.ask_for_new_model, ("Ctrl+N",)),
@@ -82,6 +87,7 @@ def _menus(window: "Window") -> dict[str, list[Entry]]:
             Command("save_as", _("Save as…"), files.save_as, ("Ctrl+Shift+S",)),
             None,
             Command("import", _("Import observations…"), files.ask_to_import, ("Ctrl+I",)),
+            Submenu(_("Export"), window.fill_export_menu),
             None,
             Command("quit", _("Quit"), window.close, ("Ctrl+Q",)),
         ],
@@ -132,6 +138,8 @@ def _menus(window: "Window") -> dict[str, list[Entry]]:
                     [dock.toggleViewAction() for dock in window.area.docks.values()]
                 ),
             ),
+            Command("next_panel", _("Go to the next panel"), window.area.focus_next_panel, ("F6",)),
+            Command("strip", _("Go to the observations"), lambda: window.strip.entry.setFocus(), ("Ctrl+L",)),
             Command("reset", _("Reset this workspace"), window.area.reset),
             None,
             Command(
@@ -142,13 +150,31 @@ def _menus(window: "Window") -> dict[str, list[Entry]]:
             ),
             Submenu(_("Numbers"), partial(fill_number_menu, state)),
             Submenu(_("Theme"), window.fill_theme_menu),
+            Submenu(_("Language (语言)"), window.fill_language_menu),
         ],
         _("&Play"): [
             Command("play", _("Play or pause"), playback.toggle, ("Space",)),
-            Command("forward", _("Step forward"), partial(playback.step, 1), ("Right", "PgDown")),
-            Command("back", _("Step back"), partial(playback.step, -1), ("Left", "PgUp")),
+            Command("forward", _("Step forward"), lecture.advance, ("Right", "PgDown")),
+            Command("back", _("Step back"), lecture.retreat, ("Left", "PgUp")),
             Command("start", _("Go to the start"), partial(playback.seek, 0), ("Home",)),
             Command("end", _("Go to the end"), lambda: playback.seek(playback.step_count), ("End",)),
+        ],
+        _("&Lecture"): [
+            Command("present", _("Present"), window.toggle_presenting, ("F5", "Shift+F5")),
+            Submenu(_("Present on"), window.fill_screen_menu),
+            Command("blank", _("Blank the screen"), lecture.toggle_blank, ("B",)),
+            Command("larger", _("Larger text"), lambda: window.presenter.resize_text(1), ("+", "=")),
+            Command("smaller", _("Smaller text"), lambda: window.presenter.resize_text(-1), ("-",)),
+            None,
+            Command("ask", _("Ask the class for the next value"), lecture.ask, ("A",)),
+            Command("ask_states", _("Ask the class for the hidden states"), lecture.ask_for_states, ("S",)),
+            None,
+            Command("scenes", _("Show or hide the scenes"), window.toggle_scenes, ("F4",)),
+            Command("add_scene", _("Add a scene from this view"), window.scene_list.add, ("Ctrl+Return",)),
+        ],
+        _("&Help"): [
+            Command("tour", _("The lecture: a guided tour"), partial(files.open, PREFIX + LECTURE), ("F1",)),
+            Command("keys", _("Keys"), lambda: show_keys(window, window.commands.values())),
         ],
     }
 

@@ -86,7 +86,7 @@ class Autosave(QObject):
         if self._job is not None and not self._job.is_finished:
             self._schedule()
             return
-        document, source = self._state.document, self.source
+        document, source = self._state.history.document, self.source
 
         def work() -> Iterator[None]:
             with suppress(OSError):

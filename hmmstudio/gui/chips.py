@@ -53,6 +53,7 @@ class Chips(FigureView):
         self._first = 0.0
         self._current = -1
         self.setAccessibleName(_("Observations"))
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFixedHeight(_HEIGHT)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -116,6 +117,12 @@ class Chips(FigureView):
         self.selection = steps or None
         self.selection_changed.emit()
         self.update()
+
+    def walk(self, way: int) -> None:
+        """Select the step beside the selected one, beginning with the last."""
+        step = len(self._tokens) - 1 if self.selection is None else self.selection.start + way
+        self.select(range(step, step + 1) if 0 <= step < len(self._tokens) else None)
+        self._reveal(max(step, 0))
 
     def paint(self, ink: Ink, area: QRectF) -> None:
         theme, symbols, style = ink.theme, ink.scene.document.symbols, Type(ink.size.strong_text)

@@ -114,7 +114,7 @@ def sample(state: AppState, fresh: bool = True) -> None:
 
 
 def accept_fit(state: AppState) -> None:
-    state.history.push(replace(state.document, parameters=state.shown.parameters), _("Accept the fit"))
+    state.put(_("Accept the fit"), replace(state.document, parameters=state.shown.parameters))
 
 
 def import_data(state: AppState, path: Path) -> None:

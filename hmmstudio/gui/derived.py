@@ -22,6 +22,10 @@ class Derived(QObject):
         self._slots: dict[str, tuple[object, Any]] = {}
         self._busy: set[str] = set()
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._busy)
+
     def clear(self) -> None:
         self._slots.clear()
 

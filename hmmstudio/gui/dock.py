@@ -4,9 +4,10 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QDockWidget
 
+from hmmstudio.document.setting import PanelKey
 from hmmstudio.figures.ink import Ink
 from hmmstudio.gui.panels.panel import Panel
-from hmmstudio.gui.widgets import IconButton, Switcher, label, row
+from hmmstudio.gui.widgets import IconButton, Switcher, attach_menu, label, row
 from hmmstudio.i18n import _
 
 
@@ -15,6 +16,8 @@ class Dock(QDockWidget):
     enlarge_requested = Signal()
     # Carries the key of the panel that should take this one's place.
     swap_requested = Signal(str)
+    # Carries its menu, to be filled.
+    menu_requested = Signal(object)
 
     def __init__(self, panel: Panel) -> None:
         super().__init__(str(panel.title))
@@ -28,11 +31,19 @@ class Dock(QDockWidget):
         self.enlarger = IconButton(
             state, "arrow-expand", _("Fill the window, or go back"), self.enlarge_requested.emit, size=14
         )
+        self.menu = attach_menu(
+            IconButton(state, "more", _("Export, digits and notation")), self.menu_requested.emit
+        )
         self._title = label(str(panel.title), "title")
         self._title.setContentsMargins(7, 0, 0, 0)
         self.switcher = Switcher({panel.key: ""}, panel.key, self._on_switch, "view")
         bar = row(
-            self._title, self.switcher, None, *panel.tools, row(self.enlarger, closer, spacing=0), spacing=5
+            self._title,
+            self.switcher,
+            None,
+            *panel.tools,
+            row(self.menu, self.enlarger, closer, spacing=0),
+            spacing=5,
         )
         bar.setContentsMargins(8, 8, 8, 4)
         self.setTitleBarWidget(bar)
@@ -41,7 +52,7 @@ class Dock(QDockWidget):
         self.badge.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         state.changed.connect(self._show_badge)
 
-    def offer(self, tabs: dict[str, str]) -> None:
+    def offer(self, tabs: dict[PanelKey, str]) -> None:
         """The panels that share its place, itself included, which stand in for its title."""
         self.switcher.set_options(tabs or {self.panel.key: ""}, self.panel.key)
         self.switcher.setVisible(len(tabs) > 1)
@@ -68,7 +79,7 @@ class Dock(QDockWidget):
         self.badge.adjustSize()
         title = self._title if self.switcher.isHidden() else self.switcher
         tools = [tool for tool in self.panel.tools if not tool.isHidden()]
-        room = (tools[0].x() if tools else self.width() - 60) - title.geometry().right()
+        room = (tools[0].x() if tools else self.width() - 86) - title.geometry().right()
         if room > self.badge.width() + 14:
             self.badge.move(
                 title.geometry().right() + 10, title.geometry().center().y() - self.badge.height() // 2 + 1

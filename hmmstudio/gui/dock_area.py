@@ -1,16 +1,18 @@
 """The docks, and the workspaces that arrange them."""
 
+import math
 from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 
+from hmmstudio.document.setting import Columns, PanelKey
 from hmmstudio.gui.dock import Dock
 from hmmstudio.gui.panels import PANELS
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.workspaces import WORKSPACES, Place
+from hmmstudio.gui.workspaces import FIRST_WORKSPACE, SHORT, WORKSPACES, Place, Workspace
 
 # The lower panels hold a few lines, so they take this share of the height only within these bounds.
 _LOWER_SHARE, _LOWER_HEIGHTS = 0.33, (200, 236)
@@ -22,13 +24,16 @@ class DockArea(QMainWindow):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
+        # The name is empty while a scene has its own arrangement on show.
         self.workspace = ""
+        self._last_workspace = FIRST_WORKSPACE
+        self._layout = WORKSPACES[FIRST_WORKSPACE]
         # Until the user rearranges a workspace, it keeps its proportions as the window changes size.
         self._is_default = False
         # While one panel fills the window: the arrangement to go back to, and whether that was the default.
         self._before_enlarging: tuple[QByteArray, bool] | None = None
         # The panel that was last chosen for each place.
-        self._fronts: dict[Place, str] = {}
+        self._fronts: dict[Place, PanelKey] = {}
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setDockOptions(QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.South)
@@ -53,40 +58,73 @@ class DockArea(QMainWindow):
                     widget.installEventFilter(self._drive_on_click)
 
     def switch_to(self, name: str) -> None:
+        self._last_workspace = name
+        self._take_up(name, WORKSPACES[name])
+
+    def show_scene(self, columns: Columns | None) -> None:
+        """None goes back to the workspace that was left for the scenes."""
+        if columns is None:
+            self.switch_to(self._last_workspace)
+        else:
+            self._take_up("", Workspace.of_scene(columns))
+
+    def _take_up(self, name: str, layout: Workspace) -> None:
         self.remember()
-        self.workspace = name
-        saved = QSettings().value(f"workspaces/{name}")
+        self.workspace, self._layout = name, layout
+        saved = QSettings().value(f"workspaces/{name}") if name else None
         self._arrange()
         if isinstance(saved, QByteArray) and self.restoreState(saved):
             self._is_default = False
         for key, dock in self.docks.items():
-            dock.offer(
-                {other: str(self.docks[other].panel.title) for other in WORKSPACES[name].place_of(key)}
-            )
+            dock.offer({other: str(self.docks[other].panel.title) for other in layout.place_of(key)})
         self._drive_what_is_open()
         self.workspace_changed.emit(name)
 
-    def show_panel(self, key: str) -> None:
+    def columns(self) -> Columns:
+        """The panels on show, as they stand. Floating ones make a column of their own."""
+        if self._is_default:
+            return tuple(tuple(dock.panel.key for dock in column) for column in self._columns())
+        columns: dict[float, list[PanelKey]] = {}
+        for dock in sorted(self.docks.values(), key=Dock.y):
+            if not dock.isHidden() and (dock.isFloating() or self.rect().intersects(dock.geometry())):
+                columns.setdefault(math.inf if dock.isFloating() else dock.x(), []).append(dock.panel.key)
+        return tuple(tuple(columns[x]) for x in sorted(columns))
+
+    def focus_next_panel(self) -> None:
+        docks, focus = (
+            [self.docks[key] for column in self.columns() for key in column],
+            QApplication.focusWidget(),
+        )
+        current = next((k for k, dock in enumerate(docks) if focus and dock.isAncestorOf(focus)), -1)
+        if docks:
+            panel = docks[(current + 1) % len(docks)].panel
+            panel.activateWindow()
+            panel.setFocus(Qt.FocusReason.TabFocusReason)
+            if panel.story is not None:
+                self._state.playback.drive(panel.story)
+
+    def show_panel(self, key: PanelKey) -> None:
         """In its usual place, in this workspace if it has one here."""
-        name = next(name for name in (self.workspace, *WORKSPACES) if WORKSPACES[name].place_of(key))
-        if name != self.workspace:
-            self.switch_to(name)
-        place = (self.docks[other] for other in WORKSPACES[name].place_of(key))
+        if not self._layout.place_of(key):
+            self.switch_to(next(name for name, layout in WORKSPACES.items() if layout.place_of(key)))
+        place = (self.docks[other] for other in self._layout.place_of(key))
         self._swap(next((dock for dock in place if not dock.isHidden()), self.docks[key]), key)
 
-    def _swap(self, current: Dock, key: str) -> None:
+    def _swap(self, current: Dock, key: PanelKey) -> None:
         """A panel that is already open elsewhere only comes to the front."""
         wanted, was_enlarged = self.docks[key], self._before_enlarging is not None
         self._shrink_back()
         if wanted.isHidden() and wanted is not current:
             was_default = self._is_default
-            self._fronts[WORKSPACES[self.workspace].place_of(key)] = key
+            self._fronts[self._layout.place_of(key)] = key
             wanted.setFloating(current.isFloating())
             if current.isFloating():
                 wanted.setGeometry(current.geometry())
             else:
                 self.tabifyDockWidget(current, wanted)
             wanted.show()
+            if current.isAncestorOf(QApplication.focusWidget() or self):
+                wanted.panel.setFocus()
             current.hide()
             self._is_default = was_default
         wanted.show()
@@ -97,13 +135,11 @@ class DockArea(QMainWindow):
             self._state.playback.drive(wanted.panel.story)
         self._drive_what_is_open(keep=True)
 
-    def _columns(self) -> tuple[list[Dock], list[Dock]]:
-        workspace = WORKSPACES[self.workspace]
-        left, right = (
+    def _columns(self) -> list[list[Dock]]:
+        return [
             [self.docks[self._fronts.get(place, place[0])] for place in column]
-            for column in (workspace.left, workspace.right)
-        )
-        return left, right
+            for column in self._layout.columns
+        ]
 
     def _toggle_enlarged(self, dock: Dock) -> None:
         if self._before_enlarging is not None:
@@ -131,44 +167,45 @@ class DockArea(QMainWindow):
     def reset(self) -> None:
         self._shrink_back()
         QSettings().remove(f"workspaces/{self.workspace}")
-        for place in WORKSPACES[self.workspace].places:
+        for place in self._layout.places:
             self._fronts.pop(place, None)
         self._arrange()
         self._drive_what_is_open()
 
     def _arrange(self) -> None:
-        left, right = self._columns()
+        columns = self._columns()
+        if self.isAncestorOf(QApplication.focusWidget() or self.window()):
+            self.window().setFocus()  # or Qt would hand it to some button, and Space with it
         for dock in self.docks.values():
             dock.setFloating(False)
             self.removeDockWidget(dock)
-        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, left[0])
-        self.splitDockWidget(left[0], right[0], Qt.Orientation.Horizontal)
-        for column in (left, right):
+        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, columns[0][0])
+        for left, right in pairwise(columns):
+            self.splitDockWidget(left[0], right[0], Qt.Orientation.Horizontal)
+        for column in columns:
             for above, below in pairwise(column):
                 self.splitDockWidget(above, below, Qt.Orientation.Vertical)
         for dock in self.docks.values():
-            if dock in left + right:
+            if any(dock in column for column in columns):
                 dock.show()
             else:
                 # Closed, but with a place to open in.
-                self.splitDockWidget(right[0], dock, Qt.Orientation.Vertical)
+                self.splitDockWidget(columns[-1][0], dock, Qt.Orientation.Vertical)
                 dock.hide()
         self._is_default = True
         self._proportion()
 
     def _proportion(self) -> None:
-        workspace = WORKSPACES[self.workspace]
-        width, height = self.width(), self.height()
+        columns, height = self._columns(), self.height()
         lower = int(min(max(height * _LOWER_SHARE, _LOWER_HEIGHTS[0]), _LOWER_HEIGHTS[1]))
-        tops = [column[0] for column in self._columns()]
-        self.resizeDocks(
-            tops,
-            [int(width * workspace.left_share), int(width * (1 - workspace.left_share))],
-            Qt.Orientation.Horizontal,
-        )
-        for column in self._columns():
-            heights = [height - lower * (len(column) - 1)] + [lower] * (len(column) - 1)
-            self.resizeDocks(column, heights, Qt.Orientation.Vertical)
+        widths = [int(self.width() * share) for share in self._layout.shares]
+        self.resizeDocks([column[0] for column in columns], widths, Qt.Orientation.Horizontal)
+        for column in columns:
+            short = [dock for dock in column[1:] if dock.panel.key in SHORT]
+            tall = max((height - lower * len(short)) // (len(column) - len(short)), 1)
+            self.resizeDocks(
+                column, [lower if dock in short else tall for dock in column], Qt.Orientation.Vertical
+            )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -189,7 +226,7 @@ class DockArea(QMainWindow):
         stories = [
             dock.panel.story for dock in self.docks.values() if dock.panel.story and not dock.isHidden()
         ]
-        own = self._columns()[1][0].panel.story
+        own = self._columns()[-1][0].panel.story
         if stories and not (keep and self._state.playback.driver in stories):
             self._state.playback.drive(own if own in stories else stories[0])
 

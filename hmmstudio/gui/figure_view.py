@@ -3,17 +3,21 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QSinglePointEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from hmmstudio.document.numbers import written
 from hmmstudio.figures.curves import from_qpoint, qpoint
 from hmmstudio.figures.ink import Ink, Probe
+from hmmstudio.figures.scene import Scene
 from hmmstudio.gui import commands
 from hmmstudio.gui.gestures import Click, Gesture, ValueDrag
 from hmmstudio.gui.inline_editor import InlineEditor
 from hmmstudio.gui.state import AppState
 from hmmstudio.teaching.refs import Ref
+
+_WAYS = {Qt.Key.Key_Left: -1 + 0j, Qt.Key.Key_Right: 1 + 0j, Qt.Key.Key_Up: -1j, Qt.Key.Key_Down: 1j}
+_TURNS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 
 
 class FigureView(QWidget):
@@ -27,21 +31,42 @@ class FigureView(QWidget):
         self.gesture: Gesture | None = None
         self._pressed_at = 0j
         self._has_travelled = False
+        self._shows_focus = False
         self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         state.changed.connect(self.update)
         state.focus_changed.connect(self.update)
-        state.history.changed.connect(self._close_editors)
+        state.document_changed.connect(self._close_editors)
 
     def paint(self, ink: Ink, area: QRectF) -> None:
         raise NotImplementedError
 
+    @property
+    def scale(self) -> float:
+        """Pixels to one of the figure's units."""
+        return 1
+
+    @property
+    def scene(self) -> Scene:
+        return self.state.scene
+
+    def point_of(self, event: QSinglePointEvent) -> complex:
+        return from_qpoint(event.position()) / self.scale
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), self.state.theme.card)
-            ink = Ink(painter, self.state.scene)
-            self.paint(ink, QRectF(self.rect()))
+            ink, area = (
+                Ink(painter, self.scene),
+                QRectF(0, 0, self.width() / self.scale, self.height() / self.scale),
+            )
+            painter.fillRect(self.rect(), ink.theme.card)
+            painter.scale(self.scale, self.scale)
+            self.paint(ink, area)
+            if self._shows_focus:
+                ink.shape(
+                    area.adjusted(2, 1, -2, -1), None, ink.theme.accent, corner=ink.size.corner, dashed=True
+                )
             if self.gesture is not None and self._has_travelled:
                 self.gesture.paint(ink)
         self.hits, self._probes = ink.hits, ink.probes
@@ -79,7 +104,7 @@ class FigureView(QWidget):
         text = written(self.state.shown.parameters.cell(ref))
         InlineEditor(
             self,
-            over,
+            QRectF(over.topLeft() * self.scale, over.size() * self.scale),
             text,
             lambda typed: commands.type_value(self.state, ref, typed),
             lambda way: self.after_typing(ref, way),
@@ -94,11 +119,11 @@ class FigureView(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.gesture is None:
-            self._pressed_at, self._has_travelled = from_qpoint(event.position()), False
+            self._pressed_at, self._has_travelled = self.point_of(event), False
             self.gesture = self.gesture_at(self._pressed_at, event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point = from_qpoint(event.position())
+        point = self.point_of(event)
         if self.gesture is None:
             self.hover(point)
         elif self._has_travelled or abs(point - self._pressed_at) >= QApplication.startDragDistance() / 2:
@@ -113,7 +138,7 @@ class FigureView(QWidget):
             self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        ref = self.ref_at(from_qpoint(event.position()))
+        ref = self.ref_at(self.point_of(event))
         if (
             ref
             and ref.is_parameter
@@ -125,7 +150,17 @@ class FigureView(QWidget):
             self.mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() != Qt.Key.Key_Escape:
+        key, ref = Qt.Key(event.key()), self.state.scene.subject
+        is_parameter = ref is not None and ref.is_parameter and self.area_of(ref) is not None
+        if key in _WAYS and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._go_to_next_number(_WAYS[key])
+        elif ref and is_parameter and key in _TURNS:
+            turn = ValueDrag(self.state, ref)
+            turn.turn(_TURNS[key], Qt.KeyboardModifier.NoModifier)
+            turn.end()
+        elif ref and is_parameter and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.edit_value(ref, self.area_of(ref) or QRectF())
+        elif key != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
         elif self.gesture is not None:
             gesture, self.gesture = self.gesture, None
@@ -133,6 +168,38 @@ class FigureView(QWidget):
             self.update()
         else:
             self.state.pin(None)
+
+    def _go_to_next_number(self, way: complex) -> None:
+        """The nearest that way, which is then explained as if it had been clicked."""
+        current = self.state.scene.subject
+        here = self.area_of(current) if current else None
+        places = {
+            ref: from_qpoint(area.center())
+            for area, ref in self.hits
+            if ref != current and not area.isEmpty()
+        }
+        origin = 0 if here is None else from_qpoint(here.center())
+        steps = {ref: (place - origin) / way for ref, place in places.items()}
+        ahead = {
+            ref: abs(step.real) + 3 * abs(step.imag)
+            for ref, step in steps.items()
+            if here is None or step.real > 2
+        }
+        if ahead:
+            self.state.pin(ref := min(ahead, key=ahead.__getitem__))
+            self.reveal(ref, way)
+
+    def reveal(self, ref: Ref, way: complex) -> None:
+        pass
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        by_keys = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        self._shows_focus = event.reason() in by_keys and not self.isWindow()
+        self.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._shows_focus = False
+        self.update()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.state.point(None)

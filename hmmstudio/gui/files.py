@@ -54,7 +54,7 @@ class Files(QObject):
         self._window.setWindowTitle(display_name(self.source).replace("[*]", "[*][*]") + "[*] – HMM Studio")
         self._window.setWindowModified(self._state.history.is_modified)
 
-    def _set_source(self, source: str) -> None:
+    def set_source(self, source: str) -> None:
         self.source = source
         if self.path is not None:
             self.source = str(self.path.resolve())
@@ -64,10 +64,12 @@ class Files(QObject):
 
     def show_loaded(self, loaded: Loaded, source: str) -> None:
         self._state.open(loaded.document)
-        self._set_source(source)
+        self.set_source(source)
         commands.tell(self._state, loaded.notes)
         if (example := examples.example_at(source)) and example.panel:
             self.panel_wanted.emit(example.panel)
+        if source == examples.PREFIX + examples.LECTURE:
+            self._state.show_scene(0)
         if example and example.question:
             self._state.notify(Notice(str(example.question), "prompt"))
 
@@ -146,13 +148,13 @@ class Files(QObject):
     def save_to(self, path: Path) -> bool:
         self._state.history.commit()
         try:
-            writing.save(self._state.document, path)
+            writing.save(self._state.history.document, path)
         except HMMError as error:
             text = _("{problem} Your work is still here, and any earlier file is unchanged.", problem=error)
             self._state.notify(Notice(text, "error", ((_("Save as…"), self.save_as),), outlasts_edits=True))
             return False
         self._state.history.stack.setClean()
-        self._set_source(str(path))
+        self.set_source(str(path))
         self.autosave.clear()
         return True
 
@@ -185,7 +187,7 @@ class Files(QObject):
             revert if can_revert else None,
         )
         if answer == revert:
-            self._state.history.push(edit_values.revert_drafts(document), _("Revert"))
+            self._state.put(_("Revert"), edit_values.revert_drafts(document))
         return answer is not None
 
     def may_discard(self) -> bool:

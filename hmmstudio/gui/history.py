@@ -10,13 +10,13 @@ class _Change(QUndoCommand):
     def __init__(self, history: "History", before: Document, after: Document, label: str) -> None:
         # In a menu, a lone & would mark a shortcut letter.
         super().__init__(label.replace("&", "&&"))
-        self._history, self._before, self._after = history, before, after
+        self._history, self.before, self.after = history, before, after
 
     def undo(self) -> None:
-        self._history.preview(self._before, settled=True)
+        self._history.preview(self.before, settled=True)
 
     def redo(self) -> None:
-        self._history.preview(self._after, settled=True)
+        self._history.preview(self.after, settled=True)
 
 
 class History(QObject):
@@ -38,6 +38,24 @@ class History(QObject):
     def reset(self, document: Document) -> None:
         self.stack.clear()
         self.preview(document, settled=True)
+
+    def copy_from(self, other: "History") -> None:
+        """With all that can be undone and redone."""
+        other.commit()
+        changes = [
+            change
+            for k in range(other.stack.count())
+            if isinstance(change := other.stack.command(k), _Change)
+        ]
+        self.reset(changes[0].before if changes else other.document)
+        for k in range(len(changes) + 1):
+            if k == other.stack.cleanIndex():
+                self.stack.setClean()
+            if k < len(changes):
+                self.push(changes[k].after, changes[k].text().replace("&&", "&"))
+        if other.stack.cleanIndex() < 0:
+            self.stack.resetClean()
+        self.stack.setIndex(other.stack.index())
 
     def preview(self, document: Document, label: str = "", settled: bool = False) -> None:
         """Show a gesture's progress. Nothing reaches the stack until `commit`."""

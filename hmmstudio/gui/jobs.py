@@ -126,6 +126,12 @@ class Jobs(QObject):
                 elif job.error is not None:
                     raise job.error
 
+    def finish(self) -> None:
+        """Wait for everything, as an export must."""
+        while self._running:
+            self._running[0].wait()
+            self._deliver()
+
     def shut_down(self) -> None:
         running, self._running = self._running, []
         for job in running:

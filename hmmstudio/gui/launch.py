@@ -7,7 +7,7 @@ import sys
 from hmmstudio.core import HMMError
 from hmmstudio.document import examples
 from hmmstudio.document.reading import SidewaysEmission
-from hmmstudio.i18n import Message
+from hmmstudio.i18n import Language, Message
 
 # What Qt needs on Linux and does not bring, by the name of Debian's package.
 _LIBRARIES = {
@@ -32,10 +32,10 @@ def _is_loadable(library: str) -> bool:
     return True
 
 
-def diagnosis(detail: str) -> Message:
+def diagnosis(detail: str, needs_display: bool = True) -> Message:
     """Why Qt could not start, and the cure."""
     if sys.platform == "linux":
-        if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        if needs_display and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
             return Message(
                 "There is no display to open a window on. Run this from a desktop, or over “ssh -X”. "
                 "“hmmstudio solve” works without one."
@@ -50,7 +50,7 @@ def diagnosis(detail: str) -> Message:
     )
 
 
-def launch(source: str | None) -> int:
+def launch(source: str | None, language: Language | None = None) -> int:
     source = source or examples.PREFIX + examples.FIRST
     try:
         loaded = examples.load_any(source)
@@ -77,13 +77,16 @@ def launch(source: str | None) -> int:
     application.setOrganizationName("hmmstudio")
     application.setApplicationName("hmmstudio")
 
+    from hmmstudio.gui.language import preferred_language, speak
     from hmmstudio.gui.window import Window
 
+    speak(language or preferred_language())
     window = Window()
-    if loaded is None:
+    # An example is read again, now that the window's language is known.
+    if loaded is None or examples.example_at(source):
         window.files.open(source)
     else:
         window.files.show_loaded(loaded, source)
-    window.show()
+    window.appear()
     window.after_launch()
     return application.exec()

@@ -61,7 +61,7 @@ class Toasts(QObject):
         self._state, self._over = state, over
         self.cards: list[NoticeCard] = []
         state.noticed.connect(self._add)
-        state.history.changed.connect(self._drop_outdated)
+        state.document_changed.connect(self._drop_outdated)
         state.pinned.connect(self._drop_prompts)
         state.playback.moved.connect(self._drop_prompts)
         over.installEventFilter(self)

@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any, get_args
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QMenu
 
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import IconButton, Switcher, add_choice, attach_menu
+from hmmstudio.gui.widgets import Switcher, add_choice
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.numbers import DIGITS, Formatter, Mode, Notation
 
@@ -49,12 +49,6 @@ def fill_number_menu(state: AppState, menu: QMenu) -> None:
         add_choice(
             menu, str(name), formatter.notation == notation, partial(_change, state, notation=notation)
         )
-
-
-def number_menu_button(state: AppState) -> QToolButton:
-    return attach_menu(
-        IconButton(state, "more", _("Values, digits and notation")), partial(fill_number_menu, state)
-    )
 
 
 def mode_switcher(state: AppState, modes: Collection[Mode]) -> Switcher[Mode]:

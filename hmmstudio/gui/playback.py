@@ -37,6 +37,8 @@ class Playback(QObject):
         # One for each clock. None is the end, wherever edits may move that.
         self._playheads: dict[str, Playhead | None] = {}
         self._goal = 0
+        # Where playing stops, and how much faster than usual it has to go to get there in time.
+        self._until, self._haste = math.inf, 1.0
         self._rest = 0.0
         self._last_tick = 0.0
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
@@ -73,6 +75,9 @@ class Playback(QObject):
     def drive(self, name: StoryName) -> None:
         if name != self.driver:
             self.pause()
+            if self.driver == "sampling":
+                # Half a sample is no place to take up another story from.
+                self._playheads.pop(kind_of(self.driver).clock, None)
             self.driver = name
             self.settings_changed.emit()
             self.moved.emit()
@@ -110,10 +115,28 @@ class Playback(QObject):
         else:
             self.starved.emit()
 
-    def play(self) -> None:
+    def go_to(self, playhead: Playhead | None) -> None:
+        """Even in a story that is not ready yet."""
+        self._stop()
+        self._playheads[kind_of(self.driver).clock] = playhead
+        self.moved.emit()
+
+    def copy_from(self, other: "Playback") -> None:
+        self.driver, self.chosen_grain, self.speed = other.driver, other.chosen_grain, other.speed
+        self._playheads = dict(other._playheads)
+        self.settings_changed.emit()
+        self.moved.emit()
+
+    @property
+    def _seconds_per_step(self) -> float:
+        return (kind_of(self.driver).seconds_per_step or _SECONDS_PER_STEP[self.grain]) / self.speed
+
+    def play(self, until: float = math.inf, within_seconds: float = math.inf) -> None:
         """From the start, if it stands at the end."""
         if self.steps >= self.step_count:
             self._place(0)
+        seconds = (min(until, self.step_count) - self.steps) * self._seconds_per_step * (1 + _REST)
+        self._until, self._haste = until, max(seconds / within_seconds, 1)
         self.is_playing = True
         self._head_for(math.floor(self.steps) + 1)
         self.settings_changed.emit()
@@ -154,10 +177,10 @@ class Playback(QObject):
 
     def advance(self, seconds: float) -> None:
         """Let some time pass."""
-        duration = (kind_of(self.driver).seconds_per_step or _SECONDS_PER_STEP[self.grain]) / self.speed
+        duration = self._seconds_per_step / (self._haste if self.is_playing else 1)
         if not self.is_playing:
             duration = min(duration, _SECONDS_PER_KEY_STEP)
-        budget, count = seconds / duration, self.step_count
+        budget, count = seconds / duration, min(self.step_count, self._until if self.is_playing else math.inf)
         steps = before = self.steps
         while budget > 0:
             rested = min(self._rest, budget)

@@ -13,10 +13,12 @@ from hmmstudio.document.problems import Edit
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import LIGHT, Theme
+from hmmstudio.figures.typesetting import is_typeset, typeset
 from hmmstudio.gui.derived import Derived
 from hmmstudio.gui.history import History
 from hmmstudio.gui.jobs import Jobs
 from hmmstudio.gui.playback import Playback
+from hmmstudio.gui.scope import Scope
 from hmmstudio.gui.training import Training
 from hmmstudio.i18n import _
 from hmmstudio.teaching.learning import LearningStory
@@ -41,8 +43,11 @@ class Notice:
 class AppState(QObject):
     # The document on show, its current sequence or its results.
     changed = Signal()
-    # Another document was opened.
+    # The document being worked on was edited or exchanged. Carries the one before.
+    document_changed = Signal(object)
+    # Another document was opened, or another scene of it.
     replaced = Signal()
+    scene_changed = Signal()
     # The step being explained, or what is lit.
     focus_changed = Signal()
     # A number was clicked.
@@ -54,6 +59,7 @@ class AppState(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.history = History(self)
+        self._scope = Scope(self.history)
         self.jobs = Jobs(self)
         self.training = Training(self.jobs, self)
         self.playback = Playback(self.story, self)
@@ -73,8 +79,11 @@ class AppState(QObject):
         self._drawn_path: Tokens | None = None
         self._learning: LearningStory | None = None
         self._step_source: object = None
-
-        self.history.changed.connect(self._on_edit)
+        self._formulas_wanted: set[str] = set()
+        # Whether the step in hand is being put to the class.
+        self.is_asking = False
+        self._asked: Ref | None = None
+        self._scope.changed.connect(self._on_edit)
         self.training.changed.connect(self._on_training)
         self.playback.moved.connect(self._on_move)
         self.jobs.failed.connect(self.report)
@@ -90,7 +99,35 @@ class AppState(QObject):
 
     @property
     def document(self) -> Document:
-        return self.history.document
+        """The one being worked on, which is a scene's while that is on show. The history has the whole."""
+        return self._scope.document
+
+    @property
+    def scene_index(self) -> int | None:
+        return self._scope.index
+
+    def show_scene(self, index: int | None) -> None:
+        self._scope.show(index)
+
+    def copy_from(self, other: "AppState") -> None:
+        """Take up another's view of the same document."""
+        self.show_scene(other.scene_index)
+        self.options, self.sequence_index, self.sample_length = (
+            other.options,
+            other.sequence_index,
+            other.sample_length,
+        )
+        self.training.copy_from(other.training)
+        self.playback.copy_from(other.playback)
+        self._pinned, self._cell = other._pinned, other._cell
+        self._refresh()
+
+    def twin(self) -> "AppState":
+        """A copy for an export to play with. Paper is white, so it keeps the light theme."""
+        twin = AppState()
+        twin.open(self.history.document)
+        twin.copy_from(self)
+        return twin
 
     @property
     def sequence(self) -> NamedSequence | None:
@@ -102,8 +139,10 @@ class AppState(QObject):
 
     def open(self, document: Document) -> None:
         self.playback.reset()
+        self.show_scene(None)
         self.history.reset(document)
-        self.select_sequence(0)
+        self.sequence_index = 0
+        self.set_options(symbol_nodes=False)
         self.replaced.emit()
 
     def edit(self, label: str, edit: Edit) -> bool:
@@ -118,12 +157,21 @@ class AppState(QObject):
 
     def edited(self, shown: Document, edit: Edit) -> Document:
         """Edits apply to what is on show. One that leaves the parameters alone leaves a fit unaccepted."""
-        after, settled = edit(shown), self.history.settled
+        after, whole = edit(shown), self.history.settled
         if after is shown:
-            return settled
-        return (
-            replace(after, parameters=settled.parameters) if after.parameters is shown.parameters else after
-        )
+            return whole
+        if after.parameters is shown.parameters:
+            after = replace(after, parameters=self._scope.part_of(whole).parameters)
+        return self._scope.put_into(whole, after)
+
+    def put(self, label: str, document: Document) -> None:
+        """One undo step that replaces the document being worked on."""
+        self.history.commit()
+        self.history.push(self._scope.put_into(self.history.document, document), label)
+
+    def edit_scenes(self, label: str, edit: Edit) -> None:
+        self.history.commit()
+        self.history.push(edit(self.history.document), label)
 
     def notify(self, notice: Notice) -> None:
         self.noticed.emit(notice)
@@ -163,6 +211,18 @@ class AppState(QObject):
         self._refocus()
         self.pinned.emit()
 
+    def ask(self) -> None:
+        """Until the playhead moves."""
+        self.is_asking = True
+        self._refocus()
+
+    def has_formula(self, latex: str) -> bool:
+        """If not, a worker typesets it, so that an animation does not stumble at each new kind of step."""
+        if not is_typeset(latex) and latex not in self._formulas_wanted:
+            self._formulas_wanted.add(latex)
+            self.jobs.start(lambda: [typeset(latex)], lambda _svg: self.focus_changed.emit())
+        return is_typeset(latex)
+
     def story(self, name: StoryName) -> Story | None:
         """None if there is nothing to tell, or while a worker computes it."""
         told = self._tell(name)
@@ -179,7 +239,7 @@ class AppState(QObject):
             return _("Results appear once every row of π, A and B sums to 1.")
         if name is not None and isinstance(reason := self._tell(name), core.HMMError):
             return str(reason)
-        if self.results.length or name == "frequencies":
+        if self.results.length or name in ("frequencies", "concepts"):
             return _("Computing…")
         if self.sequence:
             return _("Results appear once every observation is one of the model's symbols.")
@@ -195,11 +255,15 @@ class AppState(QObject):
             name, (results, options), lambda: kind(results, options), kind.workload(results)
         )
 
-    def _on_edit(self, before: Document) -> None:
+    def _on_edit(self, before: Document, is_another_scene: bool) -> None:
         sequences = self.document.sequences
-        if len(sequences) > len(before.sequences) or self.document.parameters is before.parameters:
-            # Show the sequence that an edit, or its undoing, has touched.
-            known = set(before.sequences)
+        if is_another_scene:
+            self.sequence_index = 0
+        elif len(sequences) > len(before.sequences) or self.document.parameters is before.parameters:
+            # Show the sequence that an edit, or its undoing, has added or else touched.
+            names = {sequence.name for sequence in before.sequences}
+            added = [s for s in sequences if s.name not in names]
+            known = set(sequences) - set(added) if added else set(before.sequences)
             self.sequence_index = next(
                 (k for k, s in enumerate(sequences) if s not in known), self.sequence_index
             )
@@ -207,9 +271,13 @@ class AppState(QObject):
         if (before.states, before.symbols) != (self.document.states, self.document.symbols):
             self._pinned = self._cell = None
             self.scene = replace(self.scene, pointed=None)
-        if not self.training.belongs_to(self.document):
+        if is_another_scene or not self.training.belongs_to(self.document):
             self.training.discard()
         self._refresh()
+        self.document_changed.emit(before)
+        if is_another_scene:
+            self.scene_changed.emit()
+            self.replaced.emit()
 
     def _on_training(self) -> None:
         self._learning = (
@@ -219,6 +287,7 @@ class AppState(QObject):
 
     def _on_move(self) -> None:
         self._pinned = self._cell = None
+        self.is_asking = False
         if self._watched_iteration() is not self.shown_iteration:
             self._refresh()
         else:
@@ -263,14 +332,20 @@ class AppState(QObject):
             position = self.position(driver)
             address = story.address_at(position)._replace(term=0)
             stage = story.timeline.cell_progress(position) if self.playback.has_grains else 1
-        step, source = before.step, (story, address, pinned, self.results, self.options)
+        step, source = before.step, (story, address, pinned, self.results, self.options, self.is_asking)
         if source != self._step_source or step is None:
             self._step_source = source
             step = story.step(address) if story is not None and address is not None else self._explain(pinned)
-        terms_shown = stage * step.stages if step else math.inf
-        self.scene = Scene(
-            self.shown, self.theme, self.formatter, step, terms_shown, before.pointed, self._cell
-        )
+            step = step.as_question() if step and self.is_asking and pinned is None else step
+        formatter, terms_shown = self.formatter, stage * step.stages if step else math.inf
+        if self.is_asking and step and pinned is None:
+            self._asked, terms_shown = (
+                step.subject or (step.choice[0][0] if step.choice else None),
+                step.stages,
+            )
+        if self.is_asking:
+            formatter = replace(formatter, asked=self._asked)
+        self.scene = Scene(self.shown, self.theme, formatter, step, terms_shown, before.pointed, self._cell)
         if (
             step is not before.step
             or self._cell != before.cell

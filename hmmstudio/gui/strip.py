@@ -114,6 +114,8 @@ class Entry(QLineEdit):
             self.window().setFocus()
         elif self.text():
             super().keyPressEvent(event)
+        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right) and length:
+            self._chips.walk(-1 if event.key() == Qt.Key.Key_Left else 1)
         elif event.matches(QKeySequence.StandardKey.SelectAll):
             self._chips.select(range(length))
         elif event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete) and self._chips.selection:
@@ -131,6 +133,7 @@ class Palette(FigureView):
         super().__init__(state)
         self._chips, self._rename = chips, rename
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName(_("Symbols"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         state.changed.connect(lambda: self.setFixedSize(_PALETTE_PITCH * self._count, 34))
@@ -177,12 +180,14 @@ class Answer(FigureView):
         super().__init__(state)
         self.pieces: tuple[Piece, ...] = ()
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName(_("Answer"))
         self.setFixedSize(0, 34)
         for signal in (state.changed, state.focus_changed, state.playback.moved):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
-        state, pieces = self.state, ()
+        state = self.state
+        pieces: tuple[Piece, ...] = ()
         story = state.story(_ANSWERS.get(state.playback.driver, "forward"))
         if isinstance(story, TrellisStory) and story.answer is not None:
             step, position = state.scene.step, state.playback.position("forward", story.timeline)
@@ -194,7 +199,7 @@ class Answer(FigureView):
                 or state.playback.driver not in _ANSWERS
                 or story.timeline.progress(position, story.answer_address) == 1
             )
-            pieces = answer_line(story.answer, state.formatter, is_known)  # type: ignore[assignment]
+            pieces = answer_line(story.answer, state.scene.formatter, is_known)
             width = sum(
                 piece_width(piece, state.theme.size.largest_math - 2)
                 for piece in answer_line(story.answer, state.formatter, True)
@@ -203,6 +208,7 @@ class Answer(FigureView):
             self.setFixedWidth(max(210, int(width // 40 + 1) * 40 + 10))
         if pieces != self.pieces:
             self.pieces = pieces
+            self.setAccessibleDescription("".join(run.text for piece in self.pieces for run in piece.runs))
             self.update()
 
     def paint(self, ink: Ink, area: QRectF) -> None:
@@ -224,12 +230,21 @@ class ObservationStrip(QFrame):
         self.sample = button(
             _("Sample"), partial(commands.sample, state), "link", _("Draw a sequence from the model")
         )
+        self._reveal = button(_("Reveal states"), state.toggle_curtain, "link")
         self.answer = Answer(state)
         self.problem = NoticeSlot()
         self._clear = button(_("Clear"), self._clear_sequence, "link")
         importer = button(_("Import…"), ask_to_import, "link", _("Read a FASTA or text file"))
         line = row(
-            self.picker, self.chips, self.entry, self.balls, self._clear, self.sample, importer, self.answer
+            self.picker,
+            self.chips,
+            self.entry,
+            self.balls,
+            self._clear,
+            self.sample,
+            importer,
+            self._reveal,
+            self.answer,
         )
         line.layout().setStretchFactor(self.chips, 1000)  # type: ignore[union-attr]
         line.layout().setStretchFactor(self.entry, 1)  # type: ignore[union-attr]
@@ -246,6 +261,7 @@ class ObservationStrip(QFrame):
         )
         self.picker.setText(plain(elided(name, Type(state.theme.size.strong_text, True), 150)) + " ▾")
         self.sample.setEnabled(state.results is not None)
+        self._reveal.setVisible(state.curtained and sequence is not None and sequence.states is not None)
         self._clear.setEnabled(bool(sequence))
         problem = None if sequence is None else sequence_problem(state.shown, state.sequence_index)
         self.problem.show_notice(commands.as_notice(state, problem) if problem else None)

@@ -93,7 +93,7 @@ def style_sheet(theme: Theme) -> str:
     QToolButton[role="primary"]:hover, QToolButton[role="play"]:hover, QPushButton:default:hover {{
         background: {mix(theme.accent, theme.text, 0.2).name()}; }}
     QToolButton[role="play"] {{ border-radius: 20px; padding: 0; min-width: 38px; min-height: 38px; }}
-    QToolButton:focus, QPushButton:focus {{ border-color: {edge}; }}
+    QToolButton:focus, QPushButton:focus {{ border-color: {text}; }}
     QToolButton:disabled {{ color: {edge}; }}
     QToolButton[role="primary"]:disabled {{ background: {control}; color: {edge}; }}
     QToolButton[role="tab"] {{
@@ -119,6 +119,14 @@ def style_sheet(theme: Theme) -> str:
     QScrollBar::handle:vertical {{ min-width: 0; }}
     QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
     QScrollBar::add-page, QScrollBar::sub-page, QAbstractScrollArea::corner {{ background: transparent; }}
+    QListWidget {{ background: {card}; color: {text}; border: none; outline: none; }}
+    QListWidget::item {{ padding: 4px 4px; border-radius: 6px; }}
+    QListWidget::item:hover {{ background: {hover}; }}
+    QListWidget::item:selected {{ background: {soft}; color: {accent}; }}
+    QPlainTextEdit {{
+        background: {control}; color: {text}; border: 1px solid transparent; border-radius: 6px; padding: 3px;
+        font-size: {size.strong_text}px; }}
+    QPlainTextEdit:focus {{ border-color: {accent}; }}
     QTabBar::tab {{ background: transparent; color: {muted}; padding: 5px 12px; border-radius: 6px; margin: 2px; }}
     QTabBar::tab:selected {{ background: {soft}; color: {accent}; }}
     {notices}

@@ -20,7 +20,7 @@ class Training(QObject):
         self._jobs = jobs
         self._job: Job[Run] | None = None
         self._parameters: Parameters | None = None
-        self._sequences: Sequence[NamedSequence] = ()
+        self.sequences: Sequence[NamedSequence] = ()
         self.run: Run | None = None
         # While a learning panel is on show, the other panels show its iterations.
         self.is_watched = False
@@ -37,10 +37,11 @@ class Training(QObject):
         max_iterations: int,
         guess_seed: int | None = None,
         is_true: bool = False,
+        stops_early: bool = True,
     ) -> None:
         model = parameters.model
         assert model is not None
-        stops_early = self.stops_early
+        stops_early = stops_early and self.stops_early
 
         def work() -> Iterator[Run]:
             for sequence in sequences:
@@ -56,9 +57,13 @@ class Training(QObject):
             yield from learn(model, data, max_iterations, guess_seed, is_true, stops_early)
 
         self.discard()
-        self._parameters, self._sequences = parameters, sequences
+        self._parameters, self.sequences = parameters, sequences
         self._job = self._jobs.start(work, self._grown, self.cancel)
         self.changed.emit()
+
+    def copy_from(self, other: "Training") -> None:
+        self._parameters, self.sequences, self.run = other._parameters, other.sequences, other.run
+        self.set_watched(other.is_watched)
 
     def _grown(self, run: Run) -> None:
         self.run = run
@@ -73,7 +78,7 @@ class Training(QObject):
 
     def discard(self) -> None:
         self.cancel()
-        self._parameters, self._sequences = None, ()
+        self._parameters, self.sequences = None, ()
         if self.run is not None:
             self.run = None
             self.changed.emit()
@@ -81,7 +86,7 @@ class Training(QObject):
     def belongs_to(self, document: Document) -> bool:
         present = {id(sequence.observations) for sequence in document.sequences}
         return self._parameters is document.parameters and all(
-            id(s.observations) in present for s in self._sequences
+            id(s.observations) in present for s in self.sequences
         )
 
     def set_watched(self, is_watched: bool) -> None:

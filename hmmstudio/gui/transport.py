@@ -13,6 +13,7 @@ from hmmstudio.gui.playback import SPEEDS
 from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import IconButton, Segmented, add_choice, label, menu_button, row
 from hmmstudio.i18n import _
+from hmmstudio.teaching.stories import StoryName
 from hmmstudio.teaching.timeline import Grain
 
 _HANDLE = 9
@@ -62,8 +63,10 @@ class Scrubber(QWidget):
 
 
 class TransportBar(QFrame):
-    def __init__(self, state: AppState, actions: dict[str, QAction]) -> None:
+    def __init__(self, state: AppState, actions: dict[str, QAction], titles: dict[StoryName, str]) -> None:
         super().__init__()
+        self._titles = titles
+        self._driver = label(role="title")
         self._playback = playback = state.playback
         self.setObjectName("bar")
 
@@ -84,6 +87,7 @@ class TransportBar(QFrame):
             self.back,
             self.play,
             self.forward,
+            self._driver,
             self.scrubber,
             self.counter,
             self.grain,
@@ -106,6 +110,7 @@ class TransportBar(QFrame):
     def _show_settings(self) -> None:
         self.play.show_icon("pause" if self._playback.is_playing else "play")
         self.speed.setText(f"{self._playback.speed:g}×")
+        self._driver.setText(self._titles[self._playback.driver])
         self.grain.setVisible(self._playback.has_grains)
         self._show_position()
 

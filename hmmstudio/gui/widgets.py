@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
-    QButtonGroup,
     QHBoxLayout,
     QLabel,
     QMenu,
@@ -35,16 +34,35 @@ def label(text: str = "", role: str = "") -> QLabel:
     return widget
 
 
+class Button(QToolButton):
+    """Only Tab brings the keyboard here, and then Space and Enter are the button's and not the transport's."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() in (
+            Qt.Key.Key_Space,
+            Qt.Key.Key_Return,
+            Qt.Key.Key_Enter,
+        ):
+            if event.type() == QEvent.Type.KeyPress:
+                self.click()
+            event.accept()
+            return True
+        return super().event(event)
+
+
 def button(
     text: str, on_click: Callable[[], object] | None = None, role: str = "", tip: str = ""
 ) -> QToolButton:
     """A click leaves the keyboard where it was, so Space and the arrows keep driving the animation."""
-    widget = QToolButton()
+    widget = Button()
     widget.setText(plain(text))
     widget.setToolTip(tip)
     widget.setProperty("role", role)
-    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    widget.setCursor(Qt.CursorShape.PointingHandCursor)
     if on_click is not None:
         widget.clicked.connect(lambda: on_click())
     return widget
@@ -78,7 +96,7 @@ def add_choice(menu: QMenu, text: str, is_chosen: bool, choose: Callable[[], obj
     action.setChecked(is_chosen)
 
 
-class IconButton(QToolButton):
+class IconButton(Button):
     def __init__(
         self,
         state: AppState,
@@ -94,8 +112,6 @@ class IconButton(QToolButton):
         self.setToolTip(name)
         self.setAccessibleName(name)
         self.setIconSize(QSize(size, size))
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
         if on_click is not None:
             self.clicked.connect(lambda: on_click())
         state.theme_changed.connect(self._draw)
@@ -146,22 +162,25 @@ class Segmented(QWidget, Generic[Key]):
         role: str = "",
     ):
         super().__init__()
-        group = QButtonGroup(self)
+        self._on_choose, self.chosen = on_choose, chosen
+        # Not a QButtonGroup, in which Tab would reach only the chosen button.
         self.buttons = {
-            key: button(text, on_choose and partial(on_choose, key), role) for key, text in options.items()
+            key: button(text, partial(self._on_click, key), role) for key, text in options.items()
         }
         for each in self.buttons.values():
             each.setCheckable(True)
-            group.addButton(each)
         row(*self.buttons.values(), spacing=2, into=self)
         self.choose(chosen)
 
-    @property
-    def chosen(self) -> Key:
-        return next(key for key, each in self.buttons.items() if each.isChecked())
+    def _on_click(self, key: Key) -> None:
+        self.choose(key)
+        if self._on_choose is not None:
+            self._on_choose(key)
 
     def choose(self, key: Key) -> None:
-        self.buttons[key].setChecked(True)
+        self.chosen = key
+        for each_key, each in self.buttons.items():
+            each.setChecked(each_key == key)
 
 
 class Switcher(QWidget, Generic[Key]):

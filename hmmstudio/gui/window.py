@@ -7,32 +7,59 @@ from importlib import resources
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFontDatabase, QGuiApplication, QIcon
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QFontDatabase,
+    QGuiApplication,
+    QIcon,
+    QScreen,
+)
 from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QMenu, QVBoxLayout, QWidget
 
+from hmmstudio import i18n
+from hmmstudio.document.examples import example_at
+from hmmstudio.document.setting import PanelKey
 from hmmstudio.figures.theme import DARK, LIGHT
 from hmmstudio.gui.actions import build_menus
 from hmmstudio.gui.dock_area import DockArea
+from hmmstudio.gui.export_menu import Exports
 from hmmstudio.gui.files import Files
 from hmmstudio.gui.gallery import Gallery
 from hmmstudio.gui.jobs import load_kernels
+from hmmstudio.gui.language import preferred_language, speak
+from hmmstudio.gui.lecture import Lecture
 from hmmstudio.gui.new_model import NewModelDialog
 from hmmstudio.gui.notices import Toasts
-from hmmstudio.gui.number_style import remembered_formatter
+from hmmstudio.gui.number_style import fill_number_menu, remembered_formatter
+from hmmstudio.gui.presenter import Presenter, chosen_screen
+from hmmstudio.gui.scene_list import SceneList
 from hmmstudio.gui.state import AppState, Notice
 from hmmstudio.gui.strip import ObservationStrip
 from hmmstudio.gui.style import apply_theme, style_sheet
 from hmmstudio.gui.transport import TransportBar
-from hmmstudio.gui.widgets import Segmented, add_choice, button, row
+from hmmstudio.gui.widgets import Segmented, add_choice, button, menu_button, row
 from hmmstudio.gui.workspaces import FIRST_WORKSPACE, WORKSPACES
 from hmmstudio.i18n import _
+from hmmstudio.teaching.stories import STORY_OF
 
 _PREFERRED_SIZE = QSize(1600, 960)
 # Long enough for the first paint to have both cores to itself.
 _WARM_UP_DELAY_MILLISECONDS = 400
 
 
+_WHILE_PRESENTING = ("blank", "larger", "smaller")
+_PRESENTER_COMMANDS = (
+    *_WHILE_PRESENTING, "present", "play", "forward", "back", "start", "end",
+    "ask", "ask_states", "curtain", "undo", "redo",
+)  # fmt: skip
+
+
 class Window(QMainWindow):
+    # The window that took this one's place when the language changed. Something has to keep it alive.
+    successor: "Window | None" = None
+
     def __init__(self) -> None:
         super().__init__()
         QApplication.setStyle("Fusion")
@@ -41,7 +68,13 @@ class Window(QMainWindow):
         self._apply_theme()
         self.files = Files(state, self)
         self.area = DockArea(state)
+        self.lecture = Lecture(state)
+        self.exports = Exports(state, self.files, self)
+        self.scene_list = SceneList(self.lecture, self.area.columns, self._main_title)
         self.commands = build_menus(self)
+        self.presenter = Presenter(
+            self.lecture, self.area.columns, (self.commands[key] for key in _PRESENTER_COMMANDS)
+        )
         self.tabs = Segmented(
             {name: str(space.title) for name, space in WORKSPACES.items()},
             FIRST_WORKSPACE,
@@ -49,16 +82,25 @@ class Window(QMainWindow):
             "tab",
         )
         self.strip = ObservationStrip(state, self.files.ask_to_import)
-        self.transport = TransportBar(state, self.commands)
+        titles = {
+            dock.panel.story: str(dock.panel.title) for dock in self.area.docks.values() if dock.panel.story
+        }
+        self.transport = TransportBar(state, self.commands, titles)
         self._lay_out()
         self.toasts = Toasts(state, self.area)
         self._has_named_font = False
 
+        self.lecture.arranged.connect(self.area.show_scene)
+        self.presenter.ended.connect(self._on_presenting_ended)
+        state.replaced.connect(self._offer_scenes)
+        for key, dock in self.area.docks.items():
+            dock.menu_requested.connect(partial(self._fill_panel_menu, key))
+        self._enable_presenting(False)
         self.files.panel_wanted.connect(self.area.show_panel)
         self.area.workspace_changed.connect(self.tabs.choose)
         state.history.changed.connect(self._label_undo)
         state.history.stack.indexChanged.connect(self._label_undo)
-        state.history.changed.connect(self._check_chinese_font, Qt.ConnectionType.QueuedConnection)
+        state.document_changed.connect(self._check_chinese_font, Qt.ConnectionType.QueuedConnection)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -66,6 +108,7 @@ class Window(QMainWindow):
         geometry = QSettings().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(_PREFERRED_SIZE.boundedTo(self.screen().availableSize()))
+        self._is_first_launch = geometry is None
         self.area.switch_to(FIRST_WORKSPACE)
         self.setFocus()
 
@@ -73,8 +116,11 @@ class Window(QMainWindow):
         gap = self.state.theme.size.gap
         shortcuts = [
             button(text, self.commands[key].trigger, "quiet", self.commands[key].toolTip())
-            for key, text in (("new", _("New model")), ("examples", _("Examples")))
+            for key, text in (("new", _("New model")), ("examples", _("Examples")), ("scenes", _("Scenes")))
         ]
+        present = self.commands["present"]
+        shortcuts.append(menu_button(_("Export"), self.fill_export_menu, "quiet"))
+        shortcuts.append(button(f"  {present.text()}  F5  ", present.trigger, "primary"))
         top = row(self.tabs, None, *shortcuts, spacing=gap, into=QFrame())
         top.setObjectName("bar")
         top.setContentsMargins(2 * gap, 0, 2 * gap, 0)
@@ -82,7 +128,9 @@ class Window(QMainWindow):
         middle.setContentsMargins(gap + 2, gap, gap + 2, gap)
         middle.setSpacing(gap)
         middle.addWidget(self.strip)
-        middle.addWidget(self.area, 1)
+        panels = row(self.scene_list, self.area, spacing=gap)
+        self.scene_list.hide()
+        middle.addWidget(panels, 1)
         centre = QWidget()
         self.setCentralWidget(centre)
         column = QVBoxLayout(centre)
@@ -91,6 +139,11 @@ class Window(QMainWindow):
         column.addWidget(top)
         column.addLayout(middle, 1)
         column.addWidget(self.transport)
+
+    def appear(self) -> None:
+        """Where the usual size does not fit, the title bar would push the transport off the screen."""
+        is_cramped = self.screen().availableSize().height() < _PREFERRED_SIZE.height() + 40
+        self.showMaximized() if self._is_first_launch and is_cramped else self.show()
 
     def after_launch(self) -> None:
         """What a real launch does once the window is up."""
@@ -111,6 +164,100 @@ class Window(QMainWindow):
 
     def ask_for_new_model(self) -> None:
         NewModelDialog(self, self.files.start).open()
+
+    def _titles(self) -> dict[PanelKey, str]:
+        return {
+            key: str(self.area.docks[key].panel.title) for column in self.area.columns() for key in column
+        }
+
+    def _main_title(self) -> str:
+        titles = self._titles()
+        return next(
+            (titles[key] for key in titles if STORY_OF.get(key) == self.state.playback.driver),
+            next(iter(titles.values())),
+        )
+
+    def fill_export_menu(self, menu: QMenu) -> None:
+        self.exports.fill_menu(menu, self._titles())
+
+    def _fill_panel_menu(self, key: PanelKey, menu: QMenu) -> None:
+        self.exports.fill_panel_menu(menu, key)
+        menu.addSeparator()
+        fill_number_menu(self.state, menu)
+
+    def toggle_scenes(self) -> None:
+        self.scene_list.setVisible(self.scene_list.isHidden())
+
+    def _offer_scenes(self) -> None:
+        if self.lecture.scenes and self.state.scene_index is None:
+            self.scene_list.show()
+
+    def toggle_presenting(self) -> None:
+        if self.lecture.is_presenting:
+            self.presenter.close()
+            return
+        self.state.history.commit()
+        screen = chosen_screen(self.screen())
+        if screen is not self.screen() and self.lecture.scenes:
+            self.scene_list.show()
+        self._enable_presenting(True)
+        self.presenter.start(screen)
+
+    def _enable_presenting(self, is_presenting: bool) -> None:
+        for key in _WHILE_PRESENTING:
+            self.commands[key].setEnabled(is_presenting)
+
+    def _on_presenting_ended(self, was_unplugged: bool) -> None:
+        self._enable_presenting(False)
+        self.activateWindow()
+        if was_unplugged:
+            self.state.notify(
+                Notice(_("The screen was unplugged. F5 carries on from the same step."), "prompt")
+            )
+
+    def fill_screen_menu(self, menu: QMenu) -> None:
+        def choose(screen: QScreen) -> None:
+            QSettings().setValue("screen", screen.name())
+            if self.lecture.is_presenting:
+                self.presenter.hide()
+                self.presenter.start(screen)
+
+        for screen in QGuiApplication.screens():
+            text = f"{screen.name()}  {screen.size().width()}×{screen.size().height()}"
+            add_choice(menu, text, screen is chosen_screen(self.screen()), partial(choose, screen))
+
+    def fill_language_menu(self, menu: QMenu) -> None:
+        def choose(name: str) -> None:
+            QSettings().setValue("language", name)
+            QTimer.singleShot(0, self, self._reopen_in_language)
+
+        chosen = QSettings().value("language", "system")
+        for name, text in (("system", _("As the system")), *i18n.LANGUAGES.items()):
+            add_choice(menu, text, chosen == name, partial(choose, name))
+
+    def _reopen_in_language(self) -> None:
+        """A new window takes over the document, its undo history and the view. An untouched example is translated."""
+        if preferred_language() == i18n.language():
+            return
+        state = self.state
+        self.area.remember()
+        speak(preferred_language())
+        Window.successor = new = Window()
+        if example_at(self.files.source) and not state.history.stack.count():
+            new.files.open(self.files.source)
+        else:
+            new.state.history.copy_from(state.history)
+            new.files.set_source(self.files.source)
+        new.area.switch_to(self.area.workspace or FIRST_WORKSPACE)
+        for key in self._titles() if self.area.workspace else ():
+            new.area.show_panel(key)
+        new.state.copy_from(state)
+        new.scene_list.setVisible(not self.scene_list.isHidden())
+        new.restoreGeometry(self.saveGeometry())
+        new.show()
+        state.history.stack.setClean()
+        self.close()
+        self.deleteLater()
 
     def fill_theme_menu(self, menu: QMenu) -> None:
         def choose(name: str) -> None:
@@ -135,11 +282,16 @@ class Window(QMainWindow):
         redo.setEnabled(stack.canRedo())
 
     def _check_chinese_font(self) -> None:
-        names = "".join((*self.state.document.states, *self.state.document.symbols[:100]))
+        names = "".join(
+            (i18n.LANGUAGES[i18n.language()], *self.state.document.states, *self.state.document.symbols[:100])
+        )
         if not self._has_named_font and any("一" <= character <= "鿿" for character in names):
             self._has_named_font = True
             if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
-                text = _("No Chinese font is installed. On Debian or Ubuntu: sudo apt install fonts-noto-cjk")
+                with i18n.speaking("en"):  # it could not be read otherwise
+                    text = _(
+                        "No Chinese font is installed. On Debian or Ubuntu: sudo apt install fonts-noto-cjk"
+                    )
                 self.state.notify(Notice(text, "question", outlasts_edits=True))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -158,6 +310,7 @@ class Window(QMainWindow):
             return
         QSettings().setValue("geometry", self.saveGeometry())
         self.area.remember()
+        self.presenter.close()
         self.state.playback.pause()
         self.files.autosave.clear()
         self.state.jobs.shut_down()

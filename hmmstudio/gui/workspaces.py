@@ -1,24 +1,41 @@
 """The named arrangements of panels."""
 
 from dataclasses import dataclass
+from typing import Self
 
+from hmmstudio.document.setting import Columns, PanelKey
 from hmmstudio.i18n import Message
 
 # Panels, by key, that take turns in one place. The first is there to begin with.
-Place = tuple[str, ...]
+Place = tuple[PanelKey, ...]
+
+# Beside another column these take the smaller share, and under another panel a few lines.
+_NARROW = ("graph", "parameters")
+SHORT = ("parameters", "working", "tables", "ranking", "decoders")
 
 
 @dataclass(frozen=True)
 class Workspace:
     title: Message
-    # Two columns, each from top to bottom.
-    left: tuple[Place, ...]
-    right: tuple[Place, ...]
-    left_share: float = 0.36
+    # From left to right, each from top to bottom.
+    columns: tuple[tuple[Place, ...], ...]
+    narrow_share: float = 0.36
+
+    @classmethod
+    def of_scene(cls, columns: Columns) -> Self:
+        return cls(Message("Scenes"), tuple(tuple((key,) for key in column) for column in columns))
 
     @property
-    def places(self) -> tuple[Place, ...]:
-        return self.left + self.right
+    def places(self) -> list[Place]:
+        return [place for column in self.columns for place in column]
+
+    @property
+    def shares(self) -> list[float]:
+        """Of the width, for each column."""
+        weights = [
+            self.narrow_share if column[0][0] in _NARROW else 1 - self.narrow_share for column in self.columns
+        ]
+        return [weight / sum(weights) for weight in weights]
 
     def place_of(self, key: str) -> Place:
         return next((place for place in self.places if key in place), ())
@@ -26,18 +43,21 @@ class Workspace:
 
 WORKSPACES = {
     "model": Workspace(
-        Message("Model"), (("graph",), ("parameters", "working")), (("sampler", "frequencies"),), 0.42
+        Message("Model"),
+        ((("graph",), ("parameters", "working")), (("sampler", "frequencies", "concepts"),)),
+        0.4,
     ),
     "evaluate": Workspace(
         Message("Evaluate"),
-        (("graph",), ("parameters", "tables", "ranking")),
-        (("forward", "backward", "posterior", "paths", "forecast", "rivals"), ("working",)),
+        (
+            (("graph",), ("parameters", "tables", "ranking")),
+            (("forward", "backward", "posterior", "paths", "forecast", "rivals"), ("working",)),
+        ),
     ),
     "decode": Workspace(
         Message("Decode"),
-        (("graph",), ("decoders", "ranking", "tables", "parameters")),
-        (("viterbi", "own"), ("working",)),
+        ((("graph",), ("decoders", "ranking", "tables", "parameters")), (("viterbi", "own"), ("working",))),
     ),
-    "learn": Workspace(Message("Learn"), (("graph",), ("parameters",)), (("learning",), ("working",))),
+    "learn": Workspace(Message("Learn"), ((("graph",), ("parameters",)), (("learning",), ("working",)))),
 }
 FIRST_WORKSPACE = "evaluate"

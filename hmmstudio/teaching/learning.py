@@ -60,9 +60,12 @@ class Run:
             return Message("{outcome} A and B are within {error} of the truth.", **values)
         if last.log_likelihood > self.true_log_likelihood - _AS_LIKELY:
             return Message(
-                "{outcome} The sample cannot tell this fit from the truth, {error} away.", **values
+                "{outcome} It fits the sample as well as the truth, yet differs by up to {error} in A and B.",
+                **values,
             )
-        return Message("{outcome} This guess led to a poorer fit, {error} from the truth.", **values)
+        return Message(
+            "{outcome} This guess led to a poorer fit, which differs by up to {error} in A and B.", **values
+        )
 
 
 def learn(

@@ -58,8 +58,23 @@ class Formatter:
     digits: int = 6
     mode: Mode = "plain"
     notation: Notation = "li-hang"
+    # The number that the class is being asked for.
+    asked: Ref | None = None
+
+    def hides(self, ref: Ref | None) -> bool:
+        """The number asked for, and those that would give it away."""
+        asked = self.asked
+        if asked is None or ref is None:
+            return False
+        if ref.quantity == "running":
+            return asked.quantity in ("alpha", "likelihood") or ref == asked
+        if ref.packed_path:
+            return asked.quantity in ("delta", "best") or ref == asked
+        return ref == asked or (asked.quantity == "delta" and ref == asked._replace(quantity="psi"))
 
     def __call__(self, number: Number, digits: int | None = None) -> str:
+        if self.asked is not None and self.hides(number.ref):
+            return "?"
         if number.form == "log":
             return self.log(number.log, digits)
         if isinstance(number.written, Ratio):

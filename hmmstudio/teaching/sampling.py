@@ -19,6 +19,11 @@ _MOVE = r"P(q_{t+1} = S_j \mid q_t = S_i) = a_{ij}"
 _DRAW = r"P(o_t = v_k \mid q_t = S_j) = b_j(k)"
 
 
+def has_true_states(results: Results) -> bool:
+    path = results.true_path
+    return path is not None and len(path) > 0 and path.min() >= 0 and results.codes.min() >= 0
+
+
 class SamplingStory(SequenceStory):
     """Needs every true state and observation. Behind a curtain, the steps give no state away."""
 
@@ -27,7 +32,7 @@ class SamplingStory(SequenceStory):
     def __init__(self, results: Results, options: Options) -> None:
         super().__init__(results, options)
         path = results.true_path
-        if path is None or path.min() < 0 or results.codes.min() < 0:
+        if path is None or not has_true_states(results):
             raise HMMError(Message("The hidden states of this sequence are not known."))
         self.path, self.curtained = path, options.curtained
         self.timeline = Timeline(Phase("draw", range(results.length), 3))

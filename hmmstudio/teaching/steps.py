@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -55,6 +55,17 @@ class Step:
     divisor: Number | None = None
     # A state that the step settles on, such as ψ₂(1) = 3: the names it goes by, and the state.
     choice: tuple[tuple[Ref, ...], int] | None = None
+    # Numbers that it is about without working with them.
+    marks: tuple[Ref, ...] = ()
+
+    def as_question(self) -> "Step":
+        """With nothing that gives its outcome away, once the formatter hides its subject."""
+        if self.subject is not None and self.subject.is_parameter:
+            return Step(Message("What happens next?"), self.formula)
+        sentence = (
+            Message("What is this value?") if self.value or self.choice else Message("What happens next?")
+        )
+        return replace(self, sentence=sentence, terms=tuple(replace(term, wins=True) for term in self.terms))
 
     @property
     def subject(self) -> Ref | None:
@@ -82,7 +93,9 @@ class Step:
         numbers += (factor for k, term in enumerate(self.terms) if k < terms_shown for factor in term.factors)
         if terms_shown > len(self.terms):
             numbers += (*self.factors, self.divisor)
-        return {number.ref for number in numbers if number is not None and number.ref is not None}
+        return {number.ref for number in numbers if number is not None and number.ref is not None}.union(
+            self.marks
+        )
 
 
 def log_sum(logs: Iterable[float]) -> float:

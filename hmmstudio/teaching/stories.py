@@ -1,11 +1,12 @@
 """Every story that is told of a model and a sequence, and who explains which number."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, get_args
 
 from hmmstudio.teaching.all_paths import AllPathsStory
 from hmmstudio.teaching.backward import BackwardStory
 from hmmstudio.teaching.beliefs import BeliefsStory
+from hmmstudio.teaching.concepts import ConceptsStory
 from hmmstudio.teaching.decoders import DecodersStory
 from hmmstudio.teaching.forward import ForwardStory
 from hmmstudio.teaching.frequencies import FrequenciesStory
@@ -25,7 +26,7 @@ from hmmstudio.teaching.viterbi import ViterbiStory
 
 StoryName = Literal[
     "forward", "backward", "posterior", "paths", "forecast", "rivals",
-    "viterbi", "own", "decoders", "sampling", "frequencies", "learning",
+    "viterbi", "own", "decoders", "sampling", "frequencies", "concepts", "learning",
 ]  # fmt: skip
 
 # Where two explain the same number, the first is asked.
@@ -41,6 +42,11 @@ STORIES: dict[StoryName, type[SequenceStory]] = {
     "decoders": DecodersStory,
     "sampling": SamplingStory,
     "frequencies": FrequenciesStory,
+    "concepts": ConceptsStory,
+}
+# The story that each animated panel tells.
+STORY_OF: dict[str, StoryName] = {
+    "sampler" if name == "sampling" else name: name for name in get_args(StoryName)
 }
 
 

@@ -14,6 +14,7 @@ from hmmstudio.teaching.numbers import Formatter, Mode
 from hmmstudio.teaching.refs import Quantity, Ref
 from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Step
+from hmmstudio.teaching.tables import Tabled
 from hmmstudio.teaching.timeline import Address, Timeline
 from hmmstudio.teaching.values import Values
 
@@ -40,6 +41,10 @@ class Options:
     # How many steps a forecast runs past the end.
     horizon: int = 3
     seed: int = 0
+    best_paths: int = 5
+    table: Tabled = "alpha"
+    # Whether the graph draws B as arrows to symbols.
+    symbol_nodes: bool = False
     rivals: tuple[Rival, ...] = ()
     # The path that the user has drawn, with -1 where nothing is.
     own_path: NDArray[np.int32] | None = None

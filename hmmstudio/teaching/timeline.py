@@ -30,6 +30,10 @@ class Playhead(NamedTuple):
     fraction: float
 
 
+# Before the first tick of any timeline.
+START = Playhead(Address("", -1), 0)
+
+
 class Phase(NamedTuple):
     name: str
     times: range

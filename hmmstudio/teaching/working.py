@@ -137,10 +137,11 @@ def write_out(step: Step, symbols: Sequence[str], formatter: Formatter) -> Worki
             )
             if not step.uses() - {step.subject}:
                 in_symbols = []
-        if 1 < len(step.terms) < step.stages:
+        is_asked = formatter.hides(step.subject)
+        if 1 < len(step.terms) < step.stages and not is_asked:
             conclusion += [equals, *numbers.expression(step, [numbers.number(step.combined)])]
         conclusion += [equals, numbers.number(step.value)]
-        if step.subject in (Ref("likelihood"), Ref("best")) and _is_tiny(step.value):
+        if step.subject in (Ref("likelihood"), Ref("best")) and _is_tiny(step.value) and not is_asked:
             log = formatter.log(step.value.log)
             conclusion += [_sign(",   ln ", may_break_before=True), subject[0], _sign(f" = {log}")]
     if step.choice is not None:
@@ -149,7 +150,8 @@ def write_out(step: Step, symbols: Sequence[str], formatter: Formatter) -> Worki
         conclusion += [_sign(",   "), replace(first, may_break_before=True)] if subject else []
         subject = subject or [first]
         conclusion += [piece for other in others for piece in (equals, other)]
-        conclusion += [_sign(" = "), Piece((Run(str(state + 1)),), state=state)]
+        is_hidden = formatter.hides(step.subject or refs[0])
+        conclusion += [_sign(" = "), _sign("?") if is_hidden else Piece((Run(str(state + 1)),), state=state)]
     in_numbers += [replace(piece, term=last) for piece in conclusion]
     formula = in_notation(step.formula, formatter.notation)
     return Working(formula, tuple(subject), tuple(in_symbols), tuple(in_numbers))

@@ -39,10 +39,10 @@ def test_a_view_takes_the_place_of_the_last_and_the_transport_follows(user):
 
 
 def test_gamma_in_a_cell_and_xi_on_an_edge(user):
-    view = open_view(user, "Posterior γ").view
+    view = open_view(user, "Posterior γ, ξ").view
     click_number(user, view, Ref("gamma", 1, 1))
     assert user.working == "γ2(2) = 0.1104 × 0.49 ÷ 0.130218 = 0.415426"
-    user.click(view, (view.trellis.centre(0, 2) + view.trellis.centre(1, 2)) / 2)
+    user.click(view, (view.painted.trellis.centre(0, 2) + view.painted.trellis.centre(1, 2)) / 2)
     assert user.working == "ξ1(3, 3) = 0.28 × 0.5 × 0.3 × 0.57 ÷ 0.130218 = 0.183846"
     click_number(user, user.panel("working").view, Ref("beta", 1, 2))
     assert user.working.startswith("β2(3) = 0.2 × 0.5 × 1")
@@ -53,7 +53,7 @@ def test_modes_digits_and_notation(user):
     user.press("Scaled")
     assert user.working == "α1(1) = 0.2 × 0.5 ÷ 0.54 = 0.185185"
     user.press("Log")
-    menu = user.panel("forward").tools[-1]
+    menu = user.window.area.docks["forward"].menu
     user.pick(menu, "Digits", "3")
     assert user.working == "ln α1(1) = −1.609 − 0.693 = −2.303"
     user.pick(menu, "Rabiner's notation: Q, qₜ, Sᵢ")
@@ -83,10 +83,10 @@ def test_best_paths_have_their_shares(user):
 def test_a_drawn_path_is_one_undo_step_and_is_saved(user, tmp_path):
     user.press("Decode")
     view = open_view(user, "Your path").view
-    user.drag(view, *(view.trellis.centre(t, state) for t, state in enumerate([0, 1, 1])))
+    user.drag(view, *(view.painted.trellis.centre(t, state) for t, state in enumerate([0, 1, 1])))
     assert user.working == "P(O, I) = 0.02 × 0.12 = 0.0024"
     assert "6.125 times" in user.sentence
-    user.click(view, view.trellis.centre(0, 1))
+    user.click(view, view.painted.trellis.centre(0, 1))
     user.keys("Ctrl+Z")
     assert user.window.files.save_to(tmp_path / "own.hmm.json")
     saved = json.loads((tmp_path / "own.hmm.json").read_text("utf-8"))
@@ -130,9 +130,11 @@ def test_the_forecast_runs_as_far_as_asked(new_user):
     user.click(panel.horizon)
     user.keys("Ctrl+A")
     user.type("20\n")
+    user.wait_for_jobs()
     click_number(user, panel.view, Ref("filtered", 1, 0))
     assert user.working.endswith("= 0.883357")  # Russell and Norvig
-    click_number(user, panel.view, Ref("forecast", len(user.observations) + 19, 0))
+    user.click(panel.view, complex(panel.view.width() - 20, 70))
+    assert user.state.scene.subject == Ref("forecast", len(user.observations) + 19, 0)
     assert user.working.endswith("= 0.5")
 
 
@@ -173,7 +175,10 @@ def test_every_number_on_show_explains_itself(user, n_states, length):
             user.wait_for_jobs()
             user.window.repaint()
         refs = {ref.quantity: ref for _area, ref in view.hits}
-        assert refs or kind.key == "graph"
+        refs |= {
+            ref.quantity: ref for x in range(0, view.width(), 40) if (ref := view.ref_at(complex(x, 90)))
+        }
+        assert refs or kind.key in ("graph", "concepts")
         for ref in refs.values():
             user.state.pin(ref)
             user.window.repaint()

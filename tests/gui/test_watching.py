@@ -118,11 +118,11 @@ def test_long_sequences_scroll(new_user):
     view = user.panel("forward").view
     assert view.area_of(Ref("alpha", 299, 0))
     assert not view.area_of(Ref("alpha", 150, 0))
-    user.click(view, from_qpoint(view.axis.overview.center()))
+    user.click(view, from_qpoint(view.painted.axis.overview.center()))
     assert view.area_of(Ref("alpha", 150, 0))
-    before = view.axis.scroll
+    before = view.painted.axis.scroll
     user.scroll(view, 300 + 100j, -3)
-    assert view.axis.scroll == pytest.approx(before + 3)
+    assert view.painted.axis.scroll == pytest.approx(before + 3)
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

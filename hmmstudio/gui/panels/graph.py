@@ -23,6 +23,7 @@ class GraphPanel(Panel):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
         self.view = GraphView(state)
+        self.adopt(self.view)
         self.body.addWidget(self.view)
         self.tools = [
             menu_button(_("Arrange"), self.view.fill_arrange_menu),
@@ -34,7 +35,7 @@ class GraphPanel(Panel):
         ]
         # Floating, so that the graph does not shift under the mouse when a row becomes a draft.
         self.draft = NoticeSlot(parent=self)
-        state.history.changed.connect(self._show_draft)
+        state.document_changed.connect(self._show_draft)
 
     def _show_draft(self) -> None:
         problems = list(model_problems(self.state.document.parameters))

@@ -44,7 +44,6 @@ class GraphView(FigureView):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
         self.selection: set[int | Ref] = set()
-        self.shows_symbols = False
         # None keeps the whole graph fitted to the view.
         self._camera: Camera | None = None
         self._is_zoomed = False
@@ -54,8 +53,8 @@ class GraphView(FigureView):
         self._wheel = ValueWheel(state, self)
         self.setAccessibleName(_("State graph"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        state.history.changed.connect(self._on_edit)
-        state.replaced.connect(partial(self.show_symbols, False))
+        state.document_changed.connect(self._on_edit)
+        state.replaced.connect(self.fit)
 
     @property
     def _aspect(self) -> float:
@@ -63,7 +62,7 @@ class GraphView(FigureView):
 
     @property
     def skeleton(self) -> Skeleton:
-        return skeleton_of(self.state.shown, self._aspect, self.shows_symbols)
+        return skeleton_of(self.state.shown, self._aspect, self.state.options.symbol_nodes)
 
     @property
     def camera(self) -> Camera:
@@ -148,7 +147,7 @@ class GraphView(FigureView):
         self.fit()
 
     def show_symbols(self, shows_symbols: bool) -> None:
-        self.shows_symbols = shows_symbols
+        self.state.set_options(symbol_nodes=shows_symbols)
         self.fit()
 
     # What lies where
@@ -352,8 +351,8 @@ class GraphView(FigureView):
         add_choice(
             menu,
             _("Show symbols as nodes"),
-            self.shows_symbols,
-            partial(self.show_symbols, not self.shows_symbols),
+            self.state.options.symbol_nodes,
+            partial(self.show_symbols, not self.state.options.symbol_nodes),
         )
         menu.addSeparator()
         menu.addAction(_("Zoom in (scroll)"), partial(self.zoom, 1.3))

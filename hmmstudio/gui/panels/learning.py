@@ -1,7 +1,7 @@
 """The learning panel: start Baum-Welch, watch its curve, and accept or discard the fit."""
 
+import importlib
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QVBoxLayout, Q
 
 from hmmstudio.document import edit_sequences
 from hmmstudio.document.sequences import NamedSequence
+from hmmstudio.document.setting import MOST_UPDATES
 from hmmstudio.gui import commands
 from hmmstudio.gui.panels.panel import Panel
+from hmmstudio.gui.picture_view import PictureView
+from hmmstudio.gui.pictures import PICTURES
 from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import Segmented, add_choice, button, label, menu_button, number_box, row
 from hmmstudio.i18n import Message, _
-
-if TYPE_CHECKING:
-    from hmmstudio.gui.panels.learning_plot import LearningPlot
 
 LEARN_BACK_DRAWS = 5000
 _LEARN_BACK_ITERATIONS = 500
@@ -25,15 +25,15 @@ _LEARN_BACK_ITERATIONS = 500
 class LearningPanel(Panel):
     key = "learning"
     title = Message("Baum-Welch")
-    story = "learning"
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
         self._next_seed = 0
-        self.plot: LearningPlot | None = None
+        self.view = PictureView(state, PICTURES[self.key])
+        self.view.setAccessibleName(str(self.title))
         self.start_from = Segmented({False: _("This model"), True: _("A random guess")}, False)
         self.uses_all = False
-        self.limit = number_box(1, 10_000, 100, _("Most updates"), 4)
+        self.limit = number_box(1, MOST_UPDATES, 100, _("Most updates"), 4)
         self.limit.returnPressed.connect(self.start)
         self.start_button = button(_("Learn"), self._start_or_cancel, "primary")
         self.tools = [
@@ -54,6 +54,8 @@ class LearningPanel(Panel):
         self._footer.setContentsMargins(14, 4, 8, 4)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._invitation())
+        self._pages.addWidget(self.view)
+        self.setFocusProxy(self.start_button)
         self.body.addWidget(self._pages, 1)
         self.body.addWidget(self._footer)
         state.changed.connect(self._show)
@@ -139,6 +141,8 @@ class LearningPanel(Panel):
                 state.edit(
                     _("Sample"), partial(edit_sequences.put_sample, index=state.sequence_index, sample=sample)
                 )
+                self.start_from.choose(True)
+                self.limit.setValue(_LEARN_BACK_ITERATIONS)
                 self._begin([sample], _LEARN_BACK_ITERATIONS, seed, is_true=True)
 
         draw = partial(edit_sequences.draw_sample, parameters.model, LEARN_BACK_DRAWS, seed)
@@ -167,12 +171,8 @@ class LearningPanel(Panel):
         self._pages.setCurrentIndex(int(run is not None))
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self.plot is None:
-            # pyqtgraph is slow to import, and no other panel needs it.
-            from hmmstudio.gui.panels.learning_plot import LearningPlot
-
-            self.plot = LearningPlot(self.state)
-            self._pages.addWidget(self.plot)
+        # pyqtgraph is slow to import. Better now than between the first two updates.
+        importlib.import_module("hmmstudio.figures.learning")
         self.state.training.set_watched(True)
 
     def hideEvent(self, event: QHideEvent) -> None:

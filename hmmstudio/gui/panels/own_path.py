@@ -3,17 +3,17 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from hmmstudio.document import edit_paths, edit_sequences
 from hmmstudio.document.sequences import NamedSequence, Tokens
-from hmmstudio.figures import findings
-from hmmstudio.figures.ink import Ink
 from hmmstudio.figures.trellis_layout import TrellisLayout
 from hmmstudio.gui.gestures import EditingGesture, Gesture
-from hmmstudio.gui.panels.trellis import TrellisPanel, TrellisView
+from hmmstudio.gui.panels.simple import TrellisPanel
+from hmmstudio.gui.picture_view import PictureView
+from hmmstudio.gui.pictures import PICTURES
 from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import menu_button
 from hmmstudio.i18n import Message, _
@@ -60,25 +60,9 @@ class _Draw(EditingGesture):
         self._keep()
 
 
-class OwnPathView(TrellisView):
-    def paint(self, ink: Ink, area: QRectF) -> None:
-        story = self.state.story("own")
-        if not isinstance(story, OwnPathStory):
-            self.axis = self.trellis = None
-            is_empty = self.state.results is not None and not self.state.sequence
-            text = _("Give some observations and draw a path through them, or type a path alone above.")
-            ink.hint(area, text if is_empty else self.state.why_no_story("own"))
-            return
-        super().paint(ink, area.adjusted(0, 0, 0, -findings.HEIGHT + ink.size.gap / 2))
-        position = self.state.position("own")
-        found = [
-            (str(name), number, story.timeline.progress(position, tick) == 1)
-            for name, number, tick in story.findings
-        ]
-        findings.paint_findings(ink, area.adjusted(0, area.height() - findings.HEIGHT, 0, 0), found)
-
+class OwnPathView(PictureView):
     def _is_on_cell(self, point: complex) -> bool:
-        layout = self.trellis
+        layout = self.painted.trellis
         if layout is None or point.real < layout.axis.span.left():
             return False
         away = point - layout.centre(*layout.cell_at(point))
@@ -92,15 +76,16 @@ class OwnPathView(TrellisView):
     def gesture_at(self, point: complex, event: QMouseEvent) -> Gesture | None:
         story = self.state.story("own")
         is_drawing = event.button() == Qt.MouseButton.LeftButton and self._is_on_cell(point)
-        if is_drawing and self.trellis is not None and isinstance(story, OwnPathStory):
-            return _Draw(self.state, self.trellis, story, point)
+        if is_drawing and self.painted.trellis is not None and isinstance(story, OwnPathStory):
+            return _Draw(self.state, self.painted.trellis, story, point)
         return super().gesture_at(point, event)
 
 
 class OwnPathPanel(TrellisPanel):
-    key = story = "own"
-    title = Message("Your path")
-    view_type = OwnPathView
+    key, title = "own", Message("Your path")
+
+    def new_view(self) -> PictureView:
+        return OwnPathView(self.state, PICTURES[self.key])
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)

@@ -4,25 +4,45 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from hmmstudio.document.setting import PanelKey
+from hmmstudio.gui.figure_view import FigureView
+from hmmstudio.gui.picture_view import PictureView
+from hmmstudio.gui.pictures import PICTURES
 from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import Message
-from hmmstudio.teaching.stories import StoryName
+from hmmstudio.teaching.stories import STORY_OF
 
 
 class Panel(QWidget):
-    # Saved arrangements know a panel by its key.
-    key: ClassVar[str]
+    # Arrangements, scenes and exports know a panel by its key.
+    key: ClassVar[PanelKey]
     title: ClassVar[Message]
-    # The animation that the transport drives once this panel is clicked.
-    story: StoryName | None = None
     # Whether it shows results, which a draft leaves behind.
     shows_results: ClassVar[bool] = True
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self.state = state
+        # The animation that the transport drives once this panel is clicked.
+        self.story = STORY_OF.get(self.key)
         self.tools: list[QWidget] = []
         self.body = QBoxLayout(QBoxLayout.Direction.TopToBottom, self)
         self.body.setContentsMargins(2, 0, 2, 5)
         self.body.setSpacing(0)
         self.setMinimumHeight(110)
+
+    def adopt(self, view: FigureView) -> None:
+        """The view that the keyboard reaches when it comes to this panel."""
+        view.setAccessibleName(str(self.title))
+        self.setFocusProxy(view)
+
+
+class PicturePanel(Panel):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.view = self.new_view()
+        self.adopt(self.view)
+        self.body.addWidget(self.view, 1)
+
+    def new_view(self) -> PictureView:
+        return PictureView(self.state, PICTURES[self.key])

@@ -23,6 +23,7 @@ class ParametersPanel(Panel):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
         self.table = ParameterTable(state)
+        self.setFocusProxy(self.table)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._invitation())
         self._pages.addWidget(self.table)
@@ -32,7 +33,7 @@ class ParametersPanel(Panel):
         self._repair_row = row(self.total, spacing=3)
         self._add = menu_button(_("Add"), self._fill_add_menu)
         self.tools = [self._repair_row, self._add]
-        state.history.changed.connect(self._show)
+        state.document_changed.connect(self._show)
         self.table.cursor_moved.connect(self._show)
 
     def _invitation(self) -> QWidget:

@@ -1,6 +1,6 @@
 """Which model? The current sequence under other documents and examples."""
 
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRectF
@@ -11,47 +11,40 @@ from hmmstudio.core import HMMError
 from hmmstudio.document import examples
 from hmmstudio.document.document import Document
 from hmmstudio.document.problems import model_problems
+from hmmstudio.document.setting import MOST_RIVALS
 from hmmstudio.figures.curves import box_around, from_qpoint, qpoint
 from hmmstudio.figures.ink import Ink
-from hmmstudio.figures.rivals import card_areas, paint_rivals
-from hmmstudio.gui.figure_view import FigureView
+from hmmstudio.figures.rivals import card_areas
 from hmmstudio.gui.files import display_name, usual_folder
 from hmmstudio.gui.gestures import Click, Gesture
-from hmmstudio.gui.number_style import mode_switcher, number_menu_button
-from hmmstudio.gui.panels.panel import Panel
+from hmmstudio.gui.panels.simple import TrellisPanel
+from hmmstudio.gui.picture_view import PictureView
+from hmmstudio.gui.pictures import PICTURES
 from hmmstudio.gui.state import AppState, Notice
 from hmmstudio.gui.widgets import menu_button, plain
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.rivals import RivalsStory, is_same_model
 from hmmstudio.teaching.story import Rival
 
-_MOST_RIVALS = 5
 
-
-def _rival(name: str, document: Document, is_suggestion: bool = False) -> Rival:
+def _rival(name: str, document: Document) -> Rival:
     for problem in model_problems(document.parameters):
         raise HMMError(Message("{file}: {problem}", file=name, problem=problem.message))
     if document.parameters.model is None:
         raise HMMError(Message("{file} has no states.", file=name))
-    return Rival(name, document.parameters.model, document.aliases, is_suggestion)
+    return Rival(name, document.parameters.model, document.aliases)
 
 
-@cache
-def _example(name: str) -> Document:
-    return examples.load_example(name).document
-
-
-class RivalsView(FigureView):
+class RivalsView(PictureView):
     def __init__(self, state: AppState) -> None:
-        super().__init__(state)
+        super().__init__(state, PICTURES["rivals"])
         self.removers: list[tuple[QRectF, Rival]] = []
 
     def paint(self, ink: Ink, area: QRectF) -> None:
+        super().paint(ink, area)
         story, self.removers = self.state.story("rivals"), []
         if not isinstance(story, RivalsStory):
-            ink.hint(area, self.state.why_no_story("rivals"))
             return
-        paint_rivals(ink, area, story, self.state.position("rivals"))
         for card, entry in list(zip(card_areas(ink, area, len(story.entries)), story.entries, strict=True))[
             1:
         ]:
@@ -63,9 +56,9 @@ class RivalsView(FigureView):
 
     def gesture_at(self, point: complex, event: QMouseEvent) -> Gesture | None:
         rival = next((rival for area, rival in self.removers if area.contains(qpoint(point))), None)
-        return super().gesture_at(point, event) if rival is None else Click(partial(self._remove, rival))
+        return super().gesture_at(point, event) if rival is None else Click(partial(self.remove, rival))
 
-    def _remove(self, gone: Rival) -> None:
+    def remove(self, gone: Rival) -> None:
         """With it go the suggestions that it was standing in for."""
         kept = (
             rival
@@ -76,33 +69,37 @@ class RivalsView(FigureView):
         self.state.set_options(rivals=tuple(kept))
 
 
-class RivalsPanel(Panel):
-    key = story = "rivals"
-    title = Message("Which model?")
+class RivalsPanel(TrellisPanel):
+    key, title = "rivals", Message("Which model?")
+    view: RivalsView
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
-        self.view = RivalsView(state)
-        self.body.addWidget(self.view)
         self.adder = menu_button(_("Add"), self._fill_menu, tip=_("Score the sequence under another model"))
-        self.tools = [self.adder, mode_switcher(state, RivalsStory.modes), number_menu_button(state)]
+        self.tools.insert(0, self.adder)
         self._has_suggested = False
         self._copies = 0
 
+    def new_view(self) -> PictureView:
+        return RivalsView(self.state)
+
     def showEvent(self, event: QShowEvent) -> None:
-        if not self._has_suggested:
+        if not self._has_suggested and not self.state.options.rivals:
             self._has_suggested = True
-            suggestions = (
-                _rival(str(each.title), _example(name), True) for name, each in examples.EXAMPLES.items()
-            )
-            self.state.set_options(rivals=(*self.state.options.rivals, *suggestions))
+            self.state.set_options(rivals=examples.suggested_rivals())
 
     def _fill_menu(self, menu: QMenu) -> None:
         menu.addAction(_("Another document…"), self._ask_for_document)
         menu.addAction(_("A copy of this model, as it is now"), self._keep_copy)
+        removal = menu.addMenu(_("Remove"))
+        for _area, rival in self.view.removers:
+            removal.addAction(plain(rival.name), partial(self.view.remove, rival))
+        removal.setEnabled(not removal.isEmpty())
         menu.addSeparator()
-        for name, example in examples.EXAMPLES.items():
-            menu.addAction(plain(str(example.title)), partial(self.add, examples.PREFIX + name))
+        for name in (name for name in examples.EXAMPLES if name != examples.LECTURE):
+            menu.addAction(
+                plain(str(examples.EXAMPLES[name].title)), partial(self.add, examples.PREFIX + name)
+            )
 
     def _ask_for_document(self) -> None:
         kinds = _("HMM Studio documents") + " (*.json)"
@@ -122,9 +119,9 @@ class RivalsPanel(Panel):
     def _add(self, name: str, document: Document) -> None:
         """Once the user chooses, the studio's suggestions make way."""
         chosen = [rival for rival in self.state.options.rivals if not rival.is_suggestion]
-        if len(chosen) >= _MOST_RIVALS:
+        if len(chosen) >= MOST_RIVALS:
             self.state.notify(
-                Notice(_("There is room for {count} other models. Remove one first.", count=_MOST_RIVALS))
+                Notice(_("There is room for {count} other models. Remove one first.", count=MOST_RIVALS))
             )
             return
         try:

@@ -1,48 +1,21 @@
 """The sampler panel: boxes and balls."""
 
-from PySide6.QtCore import QRectF, QSignalBlocker
+from PySide6.QtCore import QSignalBlocker
 
 from hmmstudio.document.limits import MOST_STEPS
-from hmmstudio.figures.ink import Ink
-from hmmstudio.figures.sampler import SamplerFigure
-from hmmstudio.figures.working import paint_caption
 from hmmstudio.gui import commands
-from hmmstudio.gui.panels.panel import Panel
+from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.time_view import TimeView
 from hmmstudio.gui.widgets import button, label, number_box
 from hmmstudio.i18n import Message, _
-from hmmstudio.teaching.sampling import SamplingStory
 
 
-class SamplerView(TimeView):
-    def paint(self, ink: Ink, area: QRectF) -> None:
-        state, self.axis = self.state, None
-        if state.results is None:
-            ink.hint(area, state.why_no_story())
-            return
-        told = state.story("sampling")
-        story, position = told if isinstance(told, SamplingStory) else None, state.position("sampling")
-        if story is None:
-            caption = _("Press Draw to watch the model make a sequence.")
-        else:
-            caption = str(story.step(story.address_at(position)).sentence)
-        figure = SamplerFigure(
-            ink, paint_caption(ink, area, caption), story, position, state.curtained, self.first_column
-        )
-        self.axis = figure.axis
-        figure.paint()
-
-
-class SamplerPanel(Panel):
+class SamplerPanel(PicturePanel):
     key = "sampler"
     title = Message("Sampler")
-    story = "sampling"
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
-        self.view = SamplerView(state)
-        self.body.addWidget(self.view)
         self.length = number_box(1, MOST_STEPS, state.sample_length, _("Length"), 6)
         self.seed = number_box(0, 2**31 - 2, state.options.seed, _("Seed"), 4)
         self.curtain = button(_("Curtain"), state.toggle_curtain, tip=_("Hide the states (H)"))

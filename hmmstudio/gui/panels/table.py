@@ -17,11 +17,11 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QMenu, QTableView
 from hmmstudio.document import edit_values
 from hmmstudio.figures.curves import clamp
 from hmmstudio.figures.ink import Type, text_width
+from hmmstudio.figures.parameters import GUTTER, HEADER_HEIGHT, has_gutter
 from hmmstudio.gui import commands
 from hmmstudio.gui.gestures import ValueWheel
 from hmmstudio.gui.inline_editor import InlineEditor
 from hmmstudio.gui.item_menu import pop_up
-from hmmstudio.gui.panels.table_painting import GUTTER, HEADER_HEIGHT, has_gutter
 from hmmstudio.gui.panels.table_parts import CellDelegate, GridModel, Header, Index
 from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import _
@@ -45,8 +45,9 @@ class ParameterTable(QTableView):
         self._widened: tuple[int, ...] = ()
         self.setModel(self.grid)
         self.setItemDelegate(self._delegate)
-        self.setHorizontalHeader(Header(self, Qt.Orientation.Horizontal))
-        self.setVerticalHeader(Header(self, Qt.Orientation.Vertical))
+        self._top, self._side = Header(self, Qt.Orientation.Horizontal), Header(self, Qt.Orientation.Vertical)
+        self.setHorizontalHeader(self._top)
+        self.setVerticalHeader(self._side)
         self.horizontalHeader().setFixedHeight(HEADER_HEIGHT)
         self.setAccessibleName(_("Parameters"))
         self.setShowGrid(False)
@@ -234,5 +235,11 @@ class ParameterTable(QTableView):
             menu.addAction(_("Copy"), self.copy)
             menu.addAction(_("Paste"), self.paste)
             menu.addAction(_("Set to 0"), self._clear)
+            menu.addSeparator()
+            for header, section in (
+                (self._side, self.currentIndex().row()),
+                (self._top, self.currentIndex().column()),
+            ):
+                header.add_submenu(menu, section)
 
         pop_up(self.viewport(), event.pos(), fill)

@@ -17,6 +17,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, Q
 from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
+    QMenu,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -26,12 +27,13 @@ from PySide6.QtWidgets import (
 from hmmstudio.core import HMMError
 from hmmstudio.document.edit_structure import Kind, names_of
 from hmmstudio.document.numbers import parse_probability, written
+from hmmstudio.figures import parameters as table_painting
 from hmmstudio.figures.ink import Ink
 from hmmstudio.gui import commands
 from hmmstudio.gui.inline_editor import InlineEditor
 from hmmstudio.gui.item_menu import fill_item_menu, pop_up
-from hmmstudio.gui.panels import table_painting
 from hmmstudio.gui.state import AppState
+from hmmstudio.gui.widgets import plain
 from hmmstudio.teaching.refs import Table
 
 if TYPE_CHECKING:
@@ -192,6 +194,13 @@ class Header(QHeaderView):
                 names_of(state.shown, item[0])[item[1]],
                 partial(commands.rename, state, *item),
             )
+
+    def add_submenu(self, menu: QMenu, section: int) -> None:
+        """A heading's own menu, for those who come by keyboard."""
+        if (item := self._item(section)) is not None:
+            state = self._table.app_state
+            submenu = menu.addMenu(plain(names_of(state.shown, item[0])[item[1]]))
+            fill_item_menu(submenu, state, *item, partial(self.rename, section))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.rename(self.logicalIndexAt(event.position().toPoint()))

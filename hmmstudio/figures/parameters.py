@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF
 
 from hmmstudio.document.document import Parameters
-from hmmstudio.figures.curves import from_qpoint
+from hmmstudio.figures.curves import clamp, from_qpoint
 from hmmstudio.figures.ink import Ink, Type, text_width
 from hmmstudio.figures.typesetting import italic
 from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table
@@ -11,6 +11,7 @@ from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table
 # The first column of A and of B is wider by this much, which sets the three tables apart.
 GUTTER = 12
 HEADER_HEIGHT = 44
+_NARROWEST = 36
 
 
 def has_gutter(parameters: Parameters, column: int) -> bool:
@@ -76,3 +77,46 @@ def paint_row_name(ink: Ink, area: QRectF, state: int) -> None:
     ink.text(
         complex(area.left() + 30, y), name, Type(ink.size.strong_text), align="left", width=area.width() - 34
     )
+
+
+def paint_parameters(ink: Ink, area: QRectF) -> complex:
+    """The three tables whole, as far as they fit. Returns how many pixels do not."""
+    parameters, style = ink.scene.document.parameters, Type(ink.size.strong_text)
+    area, n, columns = (
+        area.adjusted(0, 0, -ink.size.margin, -2),
+        len(parameters.states),
+        parameters.grid_width,
+    )
+    names = min(max(text_width(name, style) for name in parameters.states) + 40, area.width() * 0.28)
+    if names + 2 * GUTTER + columns * _NARROWEST > area.width():
+        names = 28
+    width = clamp((area.width() - names - 2 * GUTTER) / columns, _NARROWEST, 96)
+    height = clamp((area.height() - HEADER_HEIGHT) / n, 22, 44)
+    overflow = complex(
+        names + 2 * GUTTER + columns * width - area.width(), HEADER_HEIGHT + n * height - area.height()
+    )
+    area.translate(max(-overflow.real, 0) / 2, 0)
+    left, spans = area.left() + names, dict[Table, QRectF]()
+    rows = range(min(n, int((area.height() - HEADER_HEIGHT + 1) // height)))
+    for row in rows:
+        paint_row_name(
+            ink, QRectF(area.left(), area.top() + HEADER_HEIGHT + row * height, names, height), row
+        )
+    for column in range(columns):
+        left += GUTTER * has_gutter(parameters, column)
+        if left + width > area.right() + 1:
+            break
+        head, first = QRectF(left, area.top(), width, HEADER_HEIGHT), parameters.at_grid(0, column)
+        paint_column_name(ink, head, first)
+        spans[first.table] = spans.get(first.table, head).united(head)
+        for row in rows:
+            cell, ref = (
+                QRectF(left, head.bottom() + row * height, width, height),
+                parameters.at_grid(row, column),
+            )
+            paint_cell(ink, cell, ref, False, False)
+            ink.hit(cell, ref)
+        left += width
+    for table, span in spans.items():
+        paint_table_name(ink, span, table)
+    return overflow

@@ -1,0 +1,73 @@
+"""The commands and their options."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hmmstudio.core import HMMError
+from hmmstudio.document import examples as built_in
+from hmmstudio.document.importing import TokenRule
+from hmmstudio.i18n import Language, Message, _
+from hmmstudio.teaching.numbers import DIGITS, Formatter, Mode, Notation
+
+app = typer.Typer(
+    add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    pretty_exceptions_enable=False,
+    epilog=_("Every command takes --lang en, zh_CN or zh_TW."),
+    help=_("See hidden Markov models work. With no command, or with only a document, opens the app."),
+)
+
+_DOCUMENT_HELP = _("A .hmm.json file, or example:NAME.")
+
+
+@app.command("open", help=_("Open the app."))
+def open_app(
+    document: Annotated[str | None, typer.Argument(metavar="[DOC]", help=_DOCUMENT_HELP)] = None,
+    lang: Annotated[Language | None, typer.Option(hidden=True)] = None,
+) -> None:
+    from hmmstudio.gui.launch import launch  # the other commands must run without Qt
+
+    raise typer.Exit(launch(document, lang))
+
+
+@app.command(help=_("List the built-in examples."))
+def examples() -> None:
+    width = max(map(len, built_in.EXAMPLES))
+    for name, example in built_in.EXAMPLES.items():
+        print(f"{name:<{width}}  {example.teaches}")
+
+
+@app.command(help=_("Print the forward and Viterbi tables, and the answers."))
+def solve(
+    document: Annotated[str, typer.Argument(metavar="DOC", help=_DOCUMENT_HELP)],
+    data: Annotated[
+        Path | None, typer.Option(help=_("A FASTA or text file to use as the sequences."))
+    ] = None,
+    tokens: Annotated[TokenRule | None, typer.Option(help=_("How to split the text into symbols."))] = None,
+    encoding: Annotated[str | None, typer.Option(help=_("The data file's encoding, such as gbk."))] = None,
+    as_json: Annotated[bool, typer.Option("--json", help=_("Print the answers as JSON."))] = False,
+) -> None:
+    from hmmstudio.cli.solve import print_solution
+
+    if data is None and (tokens or encoding):
+        raise HMMError(Message("--tokens and --encoding say how to read a data file. Give one with --data."))
+    print_solution(document, data, tokens, encoding, as_json)
+
+
+@app.command(help=_("Write a figure, an animation, the slides or the worked solution to a file."))
+def export(
+    document: Annotated[str, typer.Argument(metavar="DOC", help=_DOCUMENT_HELP)],
+    figure: Annotated[str, typer.Option(help=_("Such as graph, forward, viterbi, solution or lecture."))],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help=_("The file. Its ending chooses the format."))
+    ],
+    steps: Annotated[bool, typer.Option("--steps", help=_("For a PDF: a page for each step."))] = False,
+    values: Annotated[Mode, typer.Option(help=_("How to write the values."))] = "plain",
+    digits: Annotated[int, typer.Option(min=DIGITS[0], max=DIGITS[-1], help=_("Significant digits."))] = 6,
+    notation: Annotated[Notation, typer.Option(help=_("Whose letters to use."))] = "li-hang",
+) -> None:
+    from hmmstudio.cli.export import export
+
+    export(document, figure, output, steps, Formatter(digits, values, notation))

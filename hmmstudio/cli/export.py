@@ -1,0 +1,108 @@
+"""`hmmstudio export`: a figure, an animation, the slides or the worked solution, with no display."""
+
+import os
+import sys
+from pathlib import Path
+from typing import get_args
+
+from hmmstudio.cli.solve import refuse_problems
+from hmmstudio.core import HMMError
+from hmmstudio.document import edit_sequences, examples
+from hmmstudio.document.setting import PanelKey
+from hmmstudio.document.text_files import write_bytes
+from hmmstudio.gui.launch import diagnosis
+from hmmstudio.i18n import Message, _
+from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.sampling import has_true_states
+from hmmstudio.teaching.stories import STORY_OF
+from hmmstudio.teaching.tables import LETTERS
+
+_UPDATES = 100
+_LONGEST_SAMPLE = 10
+
+
+def _formats(name: str) -> list[str]:
+    formats = {
+        key: [".svg", ".pdf", ".png", *[".gif"] * (key in STORY_OF)]
+        for key in (*get_args(PanelKey), *LETTERS)
+    }
+    formats |= {
+        "graph": [*formats["graph"], ".tex"],
+        "solution": [".pdf", ".md", ".tex"],
+        "lecture": [".pdf"],
+    }
+    if name not in formats:
+        raise HMMError(
+            Message("There is no figure “{name}”. Choose from: {names}.", name=name, names=", ".join(formats))
+        )
+    return formats[name]
+
+
+def export(source: str, name: str, output: Path, by_steps: bool, formatter: Formatter) -> None:
+    suffix = output.suffix.lower()
+    if suffix not in _formats(name):
+        endings = ", ".join(_formats(name))
+        raise HMMError(
+            Message(
+                "“{file}” must end in one of these for “{name}”: {endings}",
+                file=output.name,
+                name=name,
+                endings=endings,
+            )
+        )
+    if by_steps and (suffix != ".pdf" or name not in STORY_OF):
+        raise HMMError(Message("--steps makes a PDF of an animation, such as forward or viterbi."))
+    document, notes = examples.load_any(source)
+    if name == "lecture" and not document.scenes:
+        notes.append(Message("This document has no scenes, so these are the slides of the built-in lecture."))
+        source = examples.PREFIX + examples.LECTURE
+        document = examples.load_any(source).document
+    refuse_problems(document, Path(source).name, Path(source).name)
+
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    try:
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise HMMError(diagnosis(str(error), needs_display=False)) from error
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from hmmstudio.gui import exporting
+    from hmmstudio.gui.files import display_name
+    from hmmstudio.gui.state import AppState
+
+    application = QApplication(["hmmstudio"])
+    state, title, failures = AppState(application), display_name(source), list[HMMError]()
+    state.jobs.failed.connect(failures.append)
+    state.open(document)
+    state.set_options(formatter=formatter, **({"table": name} if name in LETTERS else {}))
+    key: PanelKey = next((key for key in get_args(PanelKey) if key == name), "tables")
+    if key == "sampler" and state.results is not None and not has_true_states(state.results):
+        sample = edit_sequences.draw_sample(
+            state.results.model, min(state.results.length, _LONGEST_SAMPLE) or 5, 0
+        )
+        state.edit("", lambda document: edit_sequences.add_sequences(document, [sample]))
+    if key == "learning" and state.sequence:
+        state.training.set_watched(True)
+        state.training.start(document.parameters, [state.sequence], _UPDATES)
+        state.jobs.finish()
+    if key == "rivals":
+        state.set_options(rivals=examples.suggested_rivals())
+    if failures:
+        raise failures[0]
+    state.playback.drive(STORY_OF.get(key, "forward"))
+
+    if name in ("lecture", "solution"):
+        work = (
+            exporting.slides(state, title) if name == "lecture" else exporting.solution(state, suffix, title)
+        )
+    else:
+        work = (exporting.animation if by_steps or suffix == ".gif" else exporting.figure)(
+            state, key, suffix, title
+        )
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+        task = progress.add_task(_("Exporting…"), total=1)
+        for item in work:
+            write_bytes(output, item) if isinstance(item, bytes) else progress.update(task, completed=item)
+    for note in notes:
+        print(f"hmmstudio: {note}", file=sys.stderr)

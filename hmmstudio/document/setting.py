@@ -1,0 +1,45 @@
+"""How a scene is shown. The same type is the schema of its keys in the file."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from hmmstudio.teaching.beliefs import MOST_STEPS_AHEAD
+from hmmstudio.teaching.numbers import Mode
+from hmmstudio.teaching.stories import StoryName
+from hmmstudio.teaching.tables import Tabled
+from hmmstudio.teaching.timeline import Address, Grain
+
+MOST_BEST_PATHS = 100
+MOST_RIVALS = 5
+MOST_UPDATES = 10_000
+
+PanelKey = Literal[
+    "graph", "parameters", "working", "sampler", "frequencies", "concepts", "forward", "backward", "posterior",
+    "paths", "forecast", "rivals", "viterbi", "own", "decoders", "ranking", "tables", "learning",
+]  # fmt: skip
+# From left to right, each from top to bottom.
+Columns = tuple[tuple[PanelKey, ...], ...]
+
+
+class Setting(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    panels: Columns
+    # The animation that the clicks step through. With none, the scene is a still.
+    story: StoryName | None = None
+    # The last steps done when the scene opens and when it ends. None is the very start, or the very end.
+    first: Address | None = None
+    last: Address | None = None
+    step: Grain = "cell"
+    values: Mode = "plain"
+    curtain: bool = False
+    # Whether each value is put to the class before it is shown.
+    asks: bool = False
+    # Whether one click plays the whole range.
+    plays: bool = False
+    horizon: Annotated[int, msgspec.Meta(ge=0, le=MOST_STEPS_AHEAD)] = 3
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**31 - 1)] = 0
+    best_paths: Annotated[int, msgspec.Meta(ge=1, le=MOST_BEST_PATHS)] = 5
+    table: Tabled = "alpha"
+    symbol_nodes: bool = False
+    # How many Baum-Welch updates to run from the scene's model.
+    updates: Annotated[int, msgspec.Meta(ge=0, le=MOST_UPDATES)] = 0

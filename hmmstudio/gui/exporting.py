@@ -1,0 +1,235 @@
+"""Figures, animations, slides and worked solutions as files. It needs no window, so the command shares it.
+
+Every export is given a state of its own to play with. A long one yields its progress, and last its bytes.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QImage
+
+from hmmstudio.core import HMMError
+from hmmstudio.document.setting import Columns, PanelKey
+from hmmstudio.figures.ink import Ink
+from hmmstudio.figures.scene import Scene
+from hmmstudio.gui import rendering
+from hmmstudio.gui.lecture import Lecture
+from hmmstudio.gui.pictures import PATH_LIST_SHARE, PICTURES, Look, Painted
+from hmmstudio.gui.rendering import Gif, Pdf, Sheet
+from hmmstudio.gui.slide import SLIDE_HEIGHT, for_projector, paint_slide
+from hmmstudio.gui.state import AppState
+from hmmstudio.i18n import Message
+from hmmstudio.teaching.stories import STORY_OF, kind_of
+
+Export = Iterator[float | bytes]
+
+MOST_STEPS = 200
+MOST_SLIDES = 2000
+_LARGEST = QSizeF(3200, 2400)
+_WORKING_HEIGHT = 190
+# These say what each step does themselves.
+_CAPTIONED = ("sampler", "frequencies", "concepts")
+# A GIF of up to so many steps shows the motion within each.
+_MOST_STEPS_IN_MOTION, _FRAMES_TO_A_STEP = 40, 6
+_FRAME_MILLISECONDS, _END_MILLISECONDS, _STEP_SECONDS = 70, 3000, 1.1
+
+
+def _settled(state: AppState, sheet_of: Callable[[], Sheet]) -> Sheet:
+    """A rehearsal sets going whatever the picture has to wait for."""
+    while True:
+        state.jobs.finish()
+        sheet = sheet_of()
+        sheet.paint_on(QImage(1, 1, QImage.Format.Format_RGB32))
+        if not state.jobs.is_busy:
+            return sheet
+
+
+def _sheet(
+    state: AppState, key: PanelKey, size: QSizeF, painted: list[Painted], with_working: bool = False
+) -> Sheet:
+    def paint(ink: Ink, area: QRectF) -> None:
+        area = area.adjusted(0, ink.size.gap, 0, 0)
+        below = QRectF(
+            area.left(), area.bottom() - _WORKING_HEIGHT * with_working, area.width(), _WORKING_HEIGHT
+        )
+        painted[:] = [
+            PICTURES[key](
+                ink,
+                area.adjusted(0, 0, 0, below.top() - area.bottom()),
+                state,
+                Look(can_scroll=not with_working),
+            )
+        ]
+        if with_working:
+            PICTURES["working"](ink, below.adjusted(0, ink.size.gap, 0, 0), state, Look())
+
+    # A finished animation leaves its last step lit, which means nothing in a picture of the model.
+    is_idle = key in ("graph", "parameters") and state.playback.steps == state.playback.step_count
+    return Sheet(size, Scene(state.shown, state.theme, state.formatter) if is_idle else state.scene, paint)
+
+
+def _usual_size(state: AppState, key: PanelKey) -> QSizeF:
+    n = len(state.shown.states)
+    rows = n * (92 if n <= 4 else 44 if n <= 12 else 22)
+    sizes: dict[PanelKey, tuple[float, float]] = {
+        "graph": (560, 480) if n <= 4 else (820, 720),
+        "parameters": (min(120 + 64 * state.shown.parameters.grid_width, 1400), 60 + 34 * n),
+        "working": (900, _WORKING_HEIGHT),
+        "sampler": (900, 500),
+        "frequencies": (900, 560),
+        "concepts": (860, 460),
+        "paths": (1080, max(rows + 80, 380)),
+        "forecast": (900, 400),
+        "rivals": (900, 360),
+        "own": (900, rows * 0.7 + 200),
+        "decoders": (860, 280),
+        "ranking": (560, 60),
+        "tables": (560, 60),
+        "learning": (760, 440),
+    }
+    return QSizeF(*sizes.get(key, (900, rows + 140))).boundedTo(_LARGEST)
+
+
+def _measured(state: AppState, key: PanelKey, size: QSizeF) -> tuple[Sheet, Painted]:
+    painted: list[Painted] = []
+    sheet = _settled(state, partial(_sheet, state, key, size, painted))
+    if painted[0].hint:
+        raise HMMError(Message("There is nothing to export: {reason}", reason=painted[0].hint))
+    return sheet, painted[0]
+
+
+def still(state: AppState, key: PanelKey) -> Sheet:
+    """Grown until nothing is scrolled away, unless that would make it far too large."""
+    size = _usual_size(state, key)
+    sheet, painted = _measured(state, key, size)
+    hidden = painted.axis.last_scroll * painted.axis.pitch if painted.axis else max(painted.overflow.real, 0)
+    wanted = size + QSizeF(
+        hidden / (1 - PATH_LIST_SHARE if key == "paths" else 1) + 2 * bool(hidden),
+        max(painted.overflow.imag + 8, 0) * bool(painted.overflow),
+    )
+    if painted.axis is not None and wanted.width() > _LARGEST.width():
+        return sheet
+    return _measured(state, key, wanted.boundedTo(_LARGEST))[0]
+
+
+def figure(state: AppState, key: PanelKey, suffix: str, title: str) -> Export:
+    if suffix == ".tex":
+        from hmmstudio.figures.tikz import graph_as_tikz
+
+        yield graph_as_tikz(still(state, key).scene, state.options.symbol_nodes).encode()
+    elif suffix == ".pdf":
+        pdf = Pdf(title)
+        pdf.add(still(state, key))
+        yield pdf.finish()
+    else:
+        yield (
+            rendering.as_svg(still(state, key), title)
+            if suffix == ".svg"
+            else rendering.as_png(still(state, key))
+        )
+
+
+def animation(state: AppState, key: PanelKey, suffix: str, title: str) -> Export:
+    """A GIF, or a PDF with a page to a step. Too many cells are taken a column at a time."""
+    playback, size, with_working = state.playback, _usual_size(state, key), key not in _CAPTIONED
+    playback.drive(STORY_OF[key])
+    _measured(state, key, size)
+    if playback.step_count > MOST_STEPS:
+        playback.set_grain("column")
+    if (count := playback.step_count) > MOST_STEPS:
+        message = Message(
+            "This animation has {count:,} steps, and an export takes at most {most}.",
+            count=count,
+            most=MOST_STEPS,
+        )
+        raise HMMError(message)
+
+    def sheet_at(steps: float) -> Sheet:
+        playback.seek(steps)
+        return _settled(
+            state,
+            partial(_sheet, state, key, size + QSizeF(0, _WORKING_HEIGHT * with_working), [], with_working),
+        )
+
+    if suffix == ".pdf":
+        yield from _pages(
+            title, ((step / max(count, 1), sheet_at(step)) for step in range(min(count, 1), count + 1))
+        )
+        return
+    gif, frames = (
+        Gif(),
+        _FRAMES_TO_A_STEP if count <= _MOST_STEPS_IN_MOTION and key not in ("learning", "frequencies") else 1,
+    )
+    hold = round(1000 * (kind_of(playback.driver).seconds_per_step or _STEP_SECONDS))
+    for frame in range(count * frames + 1):
+        is_last, is_step = frame == count * frames, frame % frames == 0
+        gif.add(
+            sheet_at(frame / frames),
+            _END_MILLISECONDS if is_last else hold if is_step else _FRAME_MILLISECONDS,
+        )
+        yield frame / (count * frames + 1)
+    yield gif.finish()
+
+
+def _pages(title: str, sheets: Iterator[tuple[float, Sheet]]) -> Export:
+    pdf = Pdf(title)
+    try:
+        for progress, sheet in sheets:
+            pdf.add(sheet)
+            yield progress
+    finally:
+        content = pdf.finish()  # also when cancelled, or Qt would destroy a device that is being painted
+    yield content
+
+
+def slides(state: AppState, title: str) -> Export:
+    """A page for each click. Of a range that plays in one click, only its end."""
+    lecture, playback = Lecture(state), state.playback
+    if not lecture.scenes:
+        raise HMMError(Message("This document has no scenes. Add some in the Scenes list."))
+
+    def sheet(columns: Columns) -> Sheet:
+        paint = partial(paint_slide, state=state, columns=columns)
+        return Sheet(QSizeF(round(SLIDE_HEIGHT * 16 / 9), SLIDE_HEIGHT), for_projector(state.scene), paint)
+
+    def sheets() -> Iterator[tuple[float, Sheet]]:
+        pages = 0
+        state.show_scene(None)
+        for index, scene in enumerate(lecture.scenes):
+            state.show_scene(index)
+            current = partial(_settled, state, partial(sheet, scene.setting.panels))
+            current()
+            first, last = lecture.bounds
+            pages += 1 if scene.setting.plays else round(last - first) + 1
+            if pages > MOST_SLIDES:
+                message = Message(
+                    "By “{title}” the lecture has over {most:,} steps. Shorten that scene, or play it in one click.",
+                    title=scene.title,
+                    most=MOST_SLIDES,
+                )
+                raise HMMError(message)
+            if scene.setting.plays:
+                playback.seek(last)
+            yield index / len(lecture.scenes), current()
+            while not lecture.is_over:
+                lecture.advance()
+                playback.pause()
+                yield index / len(lecture.scenes), current()
+
+    yield from _pages(title, sheets())
+
+
+def solution(state: AppState, suffix: str, title: str) -> Export:
+    from hmmstudio.figures.solution_pdf import solution_as_pdf
+    from hmmstudio.teaching.solution import solve
+    from hmmstudio.teaching.solution_text import as_latex, as_markdown
+
+    if state.results is None or not state.results.length:
+        raise HMMError(Message("There is nothing to export: {reason}", reason=state.why_no_story()))
+    worked = solve(state.results, state.formatter, title)
+    if suffix == ".pdf":
+        yield solution_as_pdf(worked, replace(state.scene, step=None, cell=None))
+    else:
+        yield (as_latex if suffix == ".tex" else as_markdown)(worked).encode()

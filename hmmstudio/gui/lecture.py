@@ -1,0 +1,242 @@
+"""Going through steps and then scenes, as a clicker does, and putting questions to the class."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from hmmstudio.document import edit_scenes
+from hmmstudio.document.document import Document, Parameters, SavedScene
+from hmmstudio.document.examples import suggested_rivals
+from hmmstudio.document.setting import Columns, Setting
+from hmmstudio.gui.state import AppState
+from hmmstudio.i18n import _
+from hmmstudio.teaching.stories import STORY_OF
+from hmmstudio.teaching.story import Options, Rival
+from hmmstudio.teaching.timeline import START, Address, Playhead
+
+# A range that plays in one click takes about this long at most.
+_LONGEST_PLAY_SECONDS = 14
+
+
+class Lecture(QObject):
+    # Carries the panels of the scene now on show, or None on going back to the document's own model.
+    arranged = Signal(object)
+    blanked = Signal()
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.state = state
+        self.is_presenting = False
+        self.is_blank = False
+        self._hides_states_until_click = False
+        self._own_options: Options | None = None
+        state.scene_changed.connect(self._set_up)
+
+    @property
+    def scenes(self) -> tuple[SavedScene, ...]:
+        return self.state.history.document.scenes
+
+    @property
+    def setting(self) -> Setting | None:
+        return None if self.state.scene_index is None else self.scenes[self.state.scene_index].setting
+
+    def _set_up(self) -> None:
+        state, playback, setting = self.state, self.state.playback, self.setting
+        self._hides_states_until_click = False
+        playback.reset()
+        if setting is None or state.scene_index is None:
+            if self._own_options is not None:
+                formatter = replace(state.formatter, mode=self._own_options.formatter.mode)
+                state.set_options(
+                    **vars(replace(self._own_options, formatter=formatter, own_path=state.options.own_path))
+                )
+                self._own_options = None
+                self.arranged.emit(None)
+            return
+        self._own_options = self._own_options or state.options
+        chosen = self.scenes[state.scene_index].rivals
+        rivals = tuple(
+            Rival(name, model, document.aliases)
+            for name, document in chosen
+            if (model := document.parameters.model)
+        )
+        state.set_options(
+            formatter=replace(state.formatter, mode=setting.values),
+            curtained=setting.curtain,
+            rivals=rivals
+            or (suggested_rivals() if any("rivals" in column for column in setting.panels) else ()),
+            **{
+                name: getattr(setting, name)
+                for name in ("horizon", "seed", "best_paths", "table", "symbol_nodes")
+            },
+        )
+        self.arranged.emit(setting.panels)
+        sequences = [sequence for sequence in state.document.sequences if sequence]
+        if setting.updates and sequences and state.results is not None:
+            state.training.set_watched(True)
+            state.training.start(state.document.parameters, sequences, setting.updates, stops_early=False)
+        if setting.story is not None:
+            playback.drive(setting.story)
+            playback.set_grain(setting.step)
+            playback.go_to(Playhead(setting.first, 1) if setting.first else START)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The steps that the clicks go through. In another view than the scene's own, that is all of them."""
+        playback, setting = self.state.playback, self.setting
+        if setting is not None and setting.story is None:
+            return playback.steps, playback.steps
+        if setting is None or setting.story != playback.driver:
+            return 0, playback.step_count
+        timeline = playback.timeline
+        first, last = (
+            timeline.steps_at(timeline.position(address and Playhead(address, 1)), playback.grain)
+            for address in (setting.first, setting.last)
+        )
+        return first if setting.first else 0, last
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the next click leaves this scene."""
+        return self.state.playback.steps >= self.bounds[1] and not self.state.is_asking
+
+    def advance(self) -> None:
+        state, playback, setting = self.state, self.state.playback, self.setting
+        if self._reveal():
+            return
+        if playback.is_playing and setting is not None and setting.plays:
+            playback.seek(self.bounds[1])
+            return
+        was_asking = state.is_asking and not playback.is_moving
+        playback.pause()
+        if setting is not None and (state.derived.is_busy or state.training.is_running):
+            return  # its steps are not known yet, and a click must not skip them
+        if self.is_over:
+            self._turn(1)
+        elif setting is not None and setting.plays:
+            playback.play(self.bounds[1], _LONGEST_PLAY_SECONDS)
+        elif setting is not None and setting.asks and not was_asking:
+            self.ask()
+        else:
+            playback.step(1)
+
+    def retreat(self) -> None:
+        playback, setting = self.state.playback, self.setting
+        if self._reveal():
+            return
+        playback.pause()
+        if playback.steps <= self.bounds[0]:
+            self._turn(-1)
+        elif setting is not None and setting.plays:
+            playback.seek(self.bounds[0])
+        else:
+            playback.step(-1)
+
+    def _turn(self, way: int) -> None:
+        state, index = self.state, self.state.scene_index
+        if index is None:
+            # With nothing but a clicker in hand, there must be a way to begin.
+            if self.is_presenting and way > 0:
+                state.show_scene(0) if self.scenes else state.playback.seek(0)
+        elif 0 <= index + way < len(self.scenes):
+            state.show_scene(index + way)
+            if way < 0 and self.setting is not None and self.setting.story is not None:
+                state.playback.go_to(self.setting.last and Playhead(self.setting.last, 1))
+
+    def _reveal(self) -> bool:
+        """Whether the click went to undoing a blank screen or a curtain."""
+        if self.is_blank:
+            self.toggle_blank()
+        elif self._hides_states_until_click and self.state.curtained:
+            self._hides_states_until_click = False
+            self.state.toggle_curtain()
+        else:
+            return False
+        return True
+
+    def toggle_blank(self) -> None:
+        self.is_blank = self.is_presenting and not self.is_blank
+        self.blanked.emit()
+
+    def ask(self) -> None:
+        """Go to the brink of the next value, and show it as "?"."""
+        playback = self.state.playback
+        playback.pause()
+        timeline = playback.timeline
+        position = playback.position(playback.driver, timeline)
+        if timeline.end and not self.state.is_asking:
+            # At the very end there is no next value, so the last one is asked again.
+            goal = timeline.position_after(math.floor(timeline.steps_at(position, "cell")) + 1, "cell")
+            playback.go_to(Playhead(timeline.playhead(goal).address, 1e-6))
+            self.state.ask()
+
+    def ask_for_states(self) -> None:
+        self._hides_states_until_click = True
+        self.state.set_options(curtained=True)
+
+    def _captured(self, title: str, panels: Columns) -> SavedScene:
+        state, playback, options, run = (
+            self.state,
+            self.state.playback,
+            self.state.options,
+            self.state.training.run,
+        )
+        run = run if any("learning" in column for column in panels) else None
+        sequences = state.training.sequences if run else [state.sequence]
+        parameters = Parameters.of_model(run.iterations[0].model) if run else state.document.parameters
+        document = replace(
+            state.document,
+            parameters=parameters,
+            sequences=tuple(s for s in sequences if s is not None),
+            scenes=(),
+        )
+        is_animated = any(STORY_OF.get(key) == playback.driver for column in panels for key in column)
+        setting = Setting(
+            panels=panels,
+            story=playback.driver if is_animated else None,
+            # From where the view stands. One that stands at its end is told from the start.
+            first=self.here if 0 < playback.steps < playback.step_count else None,
+            step=playback.chosen_grain,
+            values=state.formatter.mode,
+            curtain=state.curtained,
+            plays=playback.driver in ("learning", "frequencies"),
+            updates=len(run.iterations) - 1 if run else 0,
+            **{
+                name: getattr(options, name)
+                for name in ("horizon", "seed", "best_paths", "table", "symbol_nodes")
+            },
+        )
+        rivals = (
+            (rival.name, replace(Document.of(Parameters.of_model(rival.model)), aliases=rival.aliases))
+            for rival in options.rivals
+            if not rival.is_suggestion and any("rivals" in column for column in panels)
+        )
+        return SavedScene(title, "", document, setting, tuple(rivals))
+
+    @property
+    def here(self) -> Address | None:
+        """The last step done."""
+        playback = self.state.playback
+        position = math.ceil(playback.position(playback.driver, playback.timeline))
+        return playback.timeline.playhead(position).address if position else None
+
+    def add_scene(self, title: str, panels: Columns) -> int:
+        """After the scene on show, or else at the end. Returns its place."""
+        index = len(self.scenes) if self.state.scene_index is None else self.state.scene_index + 1
+        self.state.edit_scenes(
+            _("Add scene"), partial(edit_scenes.insert, index=index, scene=self._captured(title, panels))
+        )
+        return index
+
+    def recapture(self, index: int, panels: Columns) -> None:
+        scene = self._captured("", panels)
+        change = partial(
+            edit_scenes.change,
+            index=index,
+            document=scene.document,
+            setting=scene.setting,
+            rivals=scene.rivals,
+        )
+        self.state.edit_scenes(_("Update scene"), change)

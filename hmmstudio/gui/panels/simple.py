@@ -1,0 +1,136 @@
+"""The panels that are a picture and a tool or two."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QBoxLayout, QSpinBox
+
+from hmmstudio.document.setting import MOST_BEST_PATHS
+from hmmstudio.gui import pictures
+from hmmstudio.gui.number_style import mode_switcher
+from hmmstudio.gui.panels.panel import PicturePanel
+from hmmstudio.gui.picture_view import PictureView
+from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.widgets import button, label, number_box
+from hmmstudio.i18n import Message, _
+from hmmstudio.teaching.beliefs import MOST_STEPS_AHEAD
+from hmmstudio.teaching.latex import working_as_latex
+from hmmstudio.teaching.stories import STORIES, STORY_OF
+from hmmstudio.teaching.working import write_out
+
+
+def _option_box(panel: PicturePanel, option: str, low: int, high: int, name: str) -> QSpinBox:
+    state, box = panel.state, number_box(low, high, getattr(panel.state.options, option), name, 3)
+
+    def show() -> None:
+        if box.value() != (value := getattr(state.options, option)):
+            with QSignalBlocker(box):
+                box.setValue(value)
+
+    box.valueChanged.connect(lambda value: state.set_options(**{option: value}))
+    box.returnPressed.connect(panel.view.setFocus)
+    state.changed.connect(show)
+    return box
+
+
+class TrellisPanel(PicturePanel):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.tools = [mode_switcher(state, STORIES[STORY_OF[self.key]].modes)]
+
+
+class ForwardPanel(TrellisPanel):
+    key, title = "forward", Message("Forward α")
+
+
+class BackwardPanel(TrellisPanel):
+    key, title = "backward", Message("Backward β")
+
+
+class PosteriorPanel(TrellisPanel):
+    key, title = "posterior", Message("Posterior γ, ξ")
+
+
+class ViterbiPanel(TrellisPanel):
+    key, title = "viterbi", Message("Viterbi")
+
+
+class DecodersPanel(PicturePanel):
+    key, title = "decoders", Message("Decoders")
+
+
+class ConceptsPanel(PicturePanel):
+    key, title = "concepts", Message("What is an HMM?")
+
+
+class AllPathsPanel(TrellisPanel):
+    key, title = "paths", Message("All paths")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.list = PictureView(state, pictures.all_paths_list)
+        self.list.setAccessibleName(_("List of paths"))
+        share = round(100 * pictures.PATH_LIST_SHARE)
+        self.body.setDirection(QBoxLayout.Direction.LeftToRight)
+        self.body.insertWidget(0, self.list, share)
+        self.body.setStretchFactor(self.view, 100 - share)
+
+    def new_view(self) -> PictureView:
+        return PictureView(self.state, pictures.all_paths_trellis)
+
+
+class BestPathsPanel(PicturePanel):
+    key, title = "ranking", Message("Best paths")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.count = _option_box(self, "best_paths", 1, MOST_BEST_PATHS, _("How many of the best paths"))
+        self.count.setPrefix("k = ")
+        self.count.setFixedWidth(self.count.width() + 14)
+        self.tools = [self.count]
+
+
+class ForecastPanel(PicturePanel):
+    key, title = "forecast", Message("Forecast")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.horizon = _option_box(self, "horizon", 0, MOST_STEPS_AHEAD, _("Steps ahead"))
+        self.tools = [label(_("Steps ahead"), "muted"), self.horizon]
+
+
+class FrequenciesPanel(PicturePanel):
+    key, title = "frequencies", Message("Many draws")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.tools = [
+            button(_("Draw again"), self._draw, "primary", _("Count a new sample, with the next seed"))
+        ]
+
+    def _draw(self) -> None:
+        self.state.set_options(seed=self.state.options.seed + 1)
+        self.state.playback.drive("frequencies")
+        self.state.playback.seek(0)
+        self.state.playback.play()
+
+
+class WorkingPanel(PicturePanel):
+    key, title = "working", Message("Working")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self._copy = button(_("Copy LaTeX"), self.copy_latex)
+        self.tools = [self._copy]
+        state.focus_changed.connect(self._describe)
+
+    def _describe(self) -> None:
+        step = self.state.scene.step
+        self._copy.setEnabled(step is not None)
+        self.view.setAccessibleDescription("" if step is None else str(step.sentence))
+
+    def copy_latex(self) -> None:
+        scene = self.state.scene
+        if scene.step is not None:
+            working = write_out(scene.step, scene.document.symbols, scene.formatter)
+            QGuiApplication.clipboard().setText(working_as_latex(working))
+            self.state.notify(Notice(_("Copied.")))

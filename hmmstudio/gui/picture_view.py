@@ -1,0 +1,130 @@
+"""A picture in a panel. It follows the playhead until the user scrolls it."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QScrollBar
+
+from hmmstudio.figures.curves import clamp, qpoint
+from hmmstudio.figures.ink import Ink
+from hmmstudio.figures.time_axis import TimeAxis
+from hmmstudio.gui.figure_view import FigureView
+from hmmstudio.gui.gestures import Gesture
+from hmmstudio.gui.pictures import Look, Painted, Picture
+from hmmstudio.gui.state import AppState
+from hmmstudio.teaching.refs import Ref
+
+_BAR = 10
+
+
+class _Scroll(Gesture):
+    """Dragging the overview's window, or the figure itself."""
+
+    def __init__(self, view: "PictureView", axis: TimeAxis, start: complex, on_overview: bool) -> None:
+        self._view, self._axis, self._start, self._on_overview = view, axis, start, on_overview
+
+    def click(self) -> None:
+        if self._on_overview:
+            self.move(self._start, Qt.KeyboardModifier.NoModifier)
+        else:
+            self._view.state.pin(None)
+
+    def move(self, point: complex, modifiers: Qt.KeyboardModifier) -> None:
+        dragged = self._axis.scroll - (point - self._start).real / self._axis.pitch
+        self._view.scroll_to(self._axis.scroll_for(point.real) if self._on_overview else dragged)
+
+
+class _Scrub(Gesture):
+    def __init__(self, view: "PictureView", start: complex) -> None:
+        self._view = view
+        self.move(start, Qt.KeyboardModifier.NoModifier)
+
+    def move(self, point: complex, modifiers: Qt.KeyboardModifier) -> None:
+        if (step_at := self._view.painted.step_at) is not None:
+            self._view.state.playback.seek(round(step_at(point)))
+
+
+class PictureView(FigureView):
+    def __init__(self, state: AppState, picture: Picture) -> None:
+        super().__init__(state)
+        self._picture = picture
+        self.look = Look(can_scroll=True)
+        self.painted = Painted()
+        self.down, self.across = (
+            QScrollBar(way, self) for way in (Qt.Orientation.Vertical, Qt.Orientation.Horizontal)
+        )
+        for bar in (self.down, self.across):
+            bar.setSingleStep(16)
+            bar.setMaximum(0)
+            bar.setCursor(Qt.CursorShape.ArrowCursor)
+            bar.valueChanged.connect(self._hold)
+            bar.hide()
+        state.playback.moved.connect(self._follow)
+
+    def paint(self, ink: Ink, area: QRectF) -> None:
+        had_bar = self.across.maximum() > 0
+        self.painted = painted = self._picture(
+            ink, area.adjusted(0, 0, 0, -_BAR * had_bar), self.state, self.look
+        )
+        for bar, part in ((self.down, "imag"), (self.across, "real")):
+            with QSignalBlocker(bar):
+                bar.setMaximum(max(round(getattr(painted.overflow, part)), 0))
+                bar.setValue(round(getattr(painted.offset, part)))
+            bar.setVisible(bar.maximum() > 0)
+        if abs(self._offset - painted.offset) > 1 or had_bar != (self.across.maximum() > 0):
+            self._hold()
+
+    @property
+    def _offset(self) -> complex:
+        return complex(self.across.value(), self.down.value())
+
+    def _hold(self) -> None:
+        self.look = replace(self.look, offset=self._offset)
+        self.update()
+
+    def _follow(self) -> None:
+        self.look = Look(can_scroll=True)
+        self.update()
+
+    def scroll_to(self, column: float) -> None:
+        if self.painted.axis is not None:
+            self.look = replace(self.look, first_column=clamp(column, 0, self.painted.axis.last_scroll))
+            self.update()
+
+    def reveal(self, ref: Ref, way: complex) -> None:
+        """Keep the keyboard's number away from the edge that it is heading for."""
+        area, axis = self.area_of(ref), self.painted.axis
+        if (
+            area is not None
+            and axis is not None
+            and abs(area.center().x() - axis.span.center().x()) > axis.span.width() / 4
+        ):
+            self.scroll_to(axis.scroll + way.real)
+        if area is not None and abs(area.center().y() - self.height() / 2) > self.height() / 6:
+            self.down.setValue(round(self.down.value() + way.imag * area.height()))
+
+    def gesture_at(self, point: complex, event: QMouseEvent) -> Gesture | None:
+        axis = self.painted.axis
+        self._hold()  # or a list would jump from under the mouse to the number that was clicked
+        if self.painted.step_at is not None:
+            return _Scrub(self, point)
+        if axis is None or not axis.scrolls or self.ref_at(point):
+            return super().gesture_at(point, event)
+        return _Scroll(self, axis, point, axis.overview.adjusted(-8, -8, 8, 8).contains(qpoint(point)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.down.setGeometry(self.width() - _BAR, 0, _BAR, self.height())
+        self.across.setGeometry(0, self.height() - _BAR, self.width() - _BAR, _BAR)
+        self.down.setPageStep(self.height())
+        self.across.setPageStep(self.width())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turn = event.angleDelta()
+        if (axis := self.painted.axis) is not None:
+            start = axis.scroll if self.look.first_column is None else self.look.first_column
+            self.scroll_to(start - (turn.x() or turn.y()) * max(1, 40 / axis.pitch) / 120)
+        else:
+            QApplication.sendEvent(
+                self.across if abs(turn.x()) > abs(turn.y()) or not self.down.maximum() else self.down, event
+            )

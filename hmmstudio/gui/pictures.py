@@ -1,0 +1,291 @@
+"""What each panel shows, as a function of the app state. The window, the projector and the exports all paint these."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QRectF
+
+from hmmstudio.core import HMMError
+from hmmstudio.document.setting import PanelKey
+from hmmstudio.figures import findings, path_list, result_table
+from hmmstudio.figures.beliefs import BeliefsFigure
+from hmmstudio.figures.concepts import ConceptsFigure
+from hmmstudio.figures.curves import clamp
+from hmmstudio.figures.decoders import DecodersFigure
+from hmmstudio.figures.frequencies import paint_frequencies
+from hmmstudio.figures.graph import paint_fitted_graph
+from hmmstudio.figures.ink import Ink
+from hmmstudio.figures.parameters import paint_parameters
+from hmmstudio.figures.rivals import paint_rivals
+from hmmstudio.figures.sampler import SamplerFigure
+from hmmstudio.figures.time_axis import TimeAxis
+from hmmstudio.figures.trellis import TrellisFigure
+from hmmstudio.figures.trellis_layout import TrellisLayout
+from hmmstudio.figures.working import paint_caption, paint_working
+from hmmstudio.gui.state import AppState
+from hmmstudio.i18n import _
+from hmmstudio.teaching.all_paths import AllPathsStory
+from hmmstudio.teaching.beliefs import BeliefsStory
+from hmmstudio.teaching.concepts import ConceptsStory
+from hmmstudio.teaching.decoders import DecodersStory
+from hmmstudio.teaching.frequencies import FrequenciesStory
+from hmmstudio.teaching.impossible import why_impossible
+from hmmstudio.teaching.own_path import OwnPathStory
+from hmmstudio.teaching.path_list import PathList
+from hmmstudio.teaching.refs import Ref
+from hmmstudio.teaching.rivals import RivalsStory
+from hmmstudio.teaching.sampling import SamplingStory
+from hmmstudio.teaching.stories import StoryName
+from hmmstudio.teaching.tables import ResultTable
+from hmmstudio.teaching.trellis import TrellisStory
+from hmmstudio.teaching.values import Values
+
+_MOST_ROUTES = 64
+PATH_LIST_SHARE = 0.43
+# Narrower than this, the list of all paths and their trellis take turns.
+_ROOM_FOR_BOTH = 720
+
+
+@dataclass(frozen=True)
+class Look:
+    """Where the user has scrolled to. None follows the story."""
+
+    first_column: float | None = None
+    offset: complex | None = None
+    # Without scroll bars, a picture leaves out what it must in order to fit.
+    can_scroll: bool = False
+
+
+@dataclass(frozen=True)
+class Painted:
+    """What the mouse needs to know of a picture."""
+
+    axis: TimeAxis | None = None
+    trellis: TrellisLayout | None = None
+    # In pixels: how much did not fit, and how much of that is scrolled away.
+    overflow: complex = 0j
+    offset: complex = 0j
+    # The step that lies at a point.
+    step_at: Callable[[complex], float] | None = None
+    # Set if there was nothing to show.
+    hint: str = ""
+
+
+Picture = Callable[[Ink, QRectF, AppState, Look], Painted]
+
+
+def _hint(ink: Ink, area: QRectF, text: object) -> Painted:
+    ink.hint(area, str(text))
+    return Painted(hint=str(text))
+
+
+def _graph(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    if not ink.scene.document.states:
+        return _hint(ink, area, state.why_no_story())
+    paint_fitted_graph(ink, area, state.options.symbol_nodes)
+    return Painted()
+
+
+def _parameters(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    if not ink.scene.document.states:
+        return _hint(ink, area, state.why_no_story())
+    return Painted(overflow=paint_parameters(ink, area))
+
+
+def _working(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    if ink.scene.step is None:
+        return _hint(ink, area, _("Click any number to see where it comes from."))
+    offset = look.offset or 0j
+    height = paint_working(
+        ink, area.translated(0, -offset.imag), ink.scene.step, state.has_formula, not look.can_scroll
+    )
+    return Painted(overflow=(height - area.height()) * 1j, offset=offset)
+
+
+def _sampler(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    if state.results is None:
+        return _hint(ink, area, state.why_no_story())
+    told, position = state.story("sampling"), state.position("sampling")
+    story = told if isinstance(told, SamplingStory) else None
+    caption = _("Press Draw to watch the model make a sequence.")
+    if story is not None:
+        step = story.step(story.address_at(position))
+        caption = str((step.as_question() if state.is_asking else step).sentence) if position else ""
+    figure = SamplerFigure(
+        ink, paint_caption(ink, area, caption), story, position, state.curtained, look.first_column
+    )
+    figure.paint()
+    return Painted(figure.axis)
+
+
+def _frequencies(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    story, position = state.story("frequencies"), state.position("frequencies")
+    if not isinstance(story, FrequenciesStory):
+        return _hint(ink, area, state.why_no_story("frequencies"))
+    step, subject = ink.scene.step, ink.scene.subject
+    if step is None or subject is None or subject.quantity not in story.explains:
+        step = story.step(story.address_at(position))
+    paint_frequencies(ink, paint_caption(ink, area, str(step.sentence), lines=2), story, position)
+    return Painted()
+
+
+def _concepts(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    if not isinstance(story := state.story("concepts"), ConceptsStory):
+        return _hint(ink, area, state.why_no_story("concepts"))
+    ConceptsFigure(ink, area, story, state.position("concepts"), state.has_formula).paint()
+    return Painted()
+
+
+def _trellis(name: StoryName, ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    if not isinstance(story := state.story(name), TrellisStory):
+        return _hint(ink, area, state.why_no_story(name))
+    routes = []
+    if isinstance(story, AllPathsStory) and not ink.scene.routes and (listing := _summed_paths(state, story)):
+        routes = [row.ref for row in listing.rows if listing.cell is not None and row.log > -math.inf]
+    figure = TrellisFigure(ink, area, story, state.position(name), look.first_column)
+    figure.paint(routes[:_MOST_ROUTES])
+    return Painted(figure.layout.axis, figure.layout)
+
+
+def _own_path(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    if not isinstance(story := state.story("own"), OwnPathStory):
+        is_empty = state.results is not None and not state.sequence
+        text = _("Give some observations and draw a path through them, or type a path alone above.")
+        return _hint(ink, area, text if is_empty else state.why_no_story("own"))
+    position = state.position("own")
+    found = [
+        (str(name), number, story.timeline.progress(position, tick) == 1)
+        for name, number, tick in story.findings
+    ]
+    findings.paint_findings(ink, area.adjusted(0, area.height() - findings.HEIGHT, 0, 0), found)
+    return _trellis("own", ink, area.adjusted(0, 0, 0, ink.size.gap / 2 - findings.HEIGHT), state, look)
+
+
+def _tracks(name: StoryName, ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    story, position = state.story(name), state.position(name)
+    figure: BeliefsFigure | DecodersFigure
+    if isinstance(story, BeliefsStory):
+        figure = BeliefsFigure(ink, area, story, position, look.first_column)
+    elif isinstance(story, DecodersStory):
+        figure = DecodersFigure(ink, area, story, position, look.first_column)
+    else:
+        return _hint(ink, area, state.why_no_story(name))
+    figure.paint()
+    return Painted(figure.axis)
+
+
+def _rivals(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    if not isinstance(story := state.story("rivals"), RivalsStory):
+        return _hint(ink, area, state.why_no_story("rivals"))
+    paint_rivals(ink, area, story, state.position("rivals"))
+    return Painted()
+
+
+def _listing(state: AppState, slot: str, cell: Ref | None, best: int | None = None) -> PathList | None:
+    results = state.results
+    if results is None or not results.length:
+        return None
+    work = partial(PathList, results, cell, best)
+    listing = state.derived.get(slot, (results, cell, best), work, (results.n_states, results.length))
+    return listing if isinstance(listing, PathList) else None
+
+
+def _summed_paths(state: AppState, story: AllPathsStory) -> PathList | None:
+    """Those of the cell that is selected or being summed, and otherwise all."""
+    cell = next(
+        (ref for ref in (state.scene.cell, state.scene.subject) if ref and ref.quantity == "alpha"), None
+    )
+    return story.listing if cell is None else _listing(state, "summed paths", cell)
+
+
+def _list(figure: path_list.PathListFigure, look: Look, done: float = math.inf) -> Painted:
+    overflow = max(figure.height - figure.body.height(), 0)
+    followed = (done + 1) * path_list.ROW - figure.body.height() if done <= len(figure.listing.rows) else 0
+    offset = clamp(followed if look.offset is None else look.offset.imag, 0, overflow)
+    figure.paint(offset, done)
+    return Painted(overflow=overflow * 1j, offset=offset * 1j)
+
+
+def all_paths_list(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    story = state.story("paths")
+    if not isinstance(story, AllPathsStory) or (listing := _summed_paths(state, story)) is None:
+        return Painted()
+    area = path_list.paint_multiplications(ink, area, story).adjusted(ink.size.margin, 2, -ink.size.gap, 0)
+    figure = path_list.PathListFigure(ink, area, listing, story.values, sums=True)
+    return _list(figure, look, state.position("paths") if listing is story.listing else math.inf)
+
+
+all_paths_trellis = partial(_trellis, "paths")
+
+
+def _all_paths(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    story, split = state.story("paths"), area.width() * PATH_LIST_SHARE
+    if isinstance(story, AllPathsStory) and area.width() >= _ROOM_FOR_BOTH:
+        all_paths_list(ink, area.adjusted(0, 0, split - area.width(), 0), state, look)
+        area = area.adjusted(split, 0, 0, 0)
+    elif isinstance(story, AllPathsStory) and state.position("paths") < len(story.listing.rows):
+        return all_paths_list(ink, area, state, look)
+    elif isinstance(story, AllPathsStory):
+        area = path_list.paint_multiplications(ink, area, story)
+    return all_paths_trellis(ink, area, state, look)
+
+
+def _ranking(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    listing = _listing(state, "best paths", ink.scene.cell, state.options.best_paths)
+    if listing is None or state.results is None:
+        return _hint(ink, area, state.why_no_story())
+    if not listing.rows and listing.cell is None:
+        return _hint(ink, area, why_impossible(state.results))
+    values = Values(state.results, state.formatter.mode_among(("plain", "log")))
+    area = area.adjusted(ink.size.margin, 2, -ink.size.gap, 0)
+    return _list(path_list.PathListFigure(ink, area, listing, values, sums=False), look)
+
+
+def result_table_of(state: AppState) -> ResultTable | HMMError | None:
+    if (results := state.results) is None or not results.length:
+        return None
+    key = (results, state.options.table, state.formatter)
+    return state.derived.get("table", key, partial(ResultTable, *key), (results.n_states, results.length))
+
+
+def _tables(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    if not isinstance(table := result_table_of(state), ResultTable):
+        return _hint(ink, area, table or state.why_no_story())
+    subject, offset = ink.scene.subject, look.offset
+    if offset is None:
+        row = subject.t if subject and subject.is_cell else 0
+        offset = max((row + 1) * result_table.ROW + result_table.HEAD - area.height(), 0) * 1j
+    return Painted(overflow=result_table.paint_result_table(ink, area, table, offset), offset=offset)
+
+
+def _learning(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    run, shown = state.training.run, state.shown_iteration
+    if run is None or shown is None:
+        return _hint(ink, area, _("Learning has not been started."))
+    from hmmstudio.figures.learning import paint_learning  # pyqtgraph is slow to import
+
+    return Painted(step_at=paint_learning(ink, area, run, shown.index))
+
+
+PICTURES: dict[PanelKey, Picture] = {
+    "graph": _graph,
+    "parameters": _parameters,
+    "working": _working,
+    "sampler": _sampler,
+    "frequencies": _frequencies,
+    "concepts": _concepts,
+    "forward": partial(_trellis, "forward"),
+    "backward": partial(_trellis, "backward"),
+    "posterior": partial(_trellis, "posterior"),
+    "paths": _all_paths,
+    "forecast": partial(_tracks, "forecast"),
+    "rivals": _rivals,
+    "viterbi": partial(_trellis, "viterbi"),
+    "own": _own_path,
+    "decoders": partial(_tracks, "decoders"),
+    "ranking": _ranking,
+    "tables": _tables,
+    "learning": _learning,
+}

@@ -1,0 +1,121 @@
+"""Painting onto files: SVG, PDF, PNG and GIF."""
+
+import io
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from hmmstudio.figures.ink import Ink
+from hmmstudio.figures.scene import Scene
+from hmmstudio.figures.theme import families
+
+# One of the figures' units is a pixel at this resolution, which is also the one that pyqtgraph's axes assume.
+_DOTS_PER_INCH = 96
+
+
+class Sheet(NamedTuple):
+    """One still to paint."""
+
+    size: QSizeF
+    scene: Scene
+    paint: Callable[[Ink, QRectF], object]
+
+    def paint_with(self, painter: QPainter, outlines_math: bool = False) -> None:
+        area = QRectF(0, 0, self.size.width(), self.size.height())
+        painter.fillRect(area, self.scene.theme.card)
+        self.paint(Ink(painter, self.scene, outlines_math), area)
+
+    def paint_on(self, device: QPaintDevice, scale: float = 1, outlines_math: bool = False) -> None:
+        with QPainter(device) as painter:
+            painter.scale(scale, scale)
+            self.paint_with(painter, outlines_math)
+
+
+def _open_buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def as_image(sheet: Sheet, scale: float) -> QImage:
+    image = QImage((sheet.size * scale).toSize(), QImage.Format.Format_RGBX8888)
+    image.fill(sheet.scene.theme.card)
+    sheet.paint_on(image, scale)
+    return image
+
+
+def as_png(sheet: Sheet) -> bytes:
+    buffer = _open_buffer()
+    as_image(sheet, 2).save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def as_svg(sheet: Sheet, title: str) -> bytes:
+    """Labels stay text. Mathematics becomes outlines, since few machines have its font."""
+    buffer, generator = _open_buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(_DOTS_PER_INCH)
+    generator.setSize(sheet.size.toSize())
+    generator.setViewBox(QRectF(0, 0, sheet.size.width(), sheet.size.height()))
+    generator.setTitle(title)
+    sheet.paint_on(generator, outlines_math=True)
+    # Qt names only the first family, and a viewer without it would fall back to a serif.
+    stack = ", ".join([*(f"'{family}'" for family in families()), "Helvetica", "Arial", "sans-serif"])
+    return re.sub(rb'font-family="Inter"', f'font-family="{stack}"'.encode(), bytes(buffer.data().data()))
+
+
+class Pdf:
+    """Takes its pages one at a time, all of the first one's size."""
+
+    def __init__(self, title: str) -> None:
+        self._buffer = _open_buffer()
+        self._writer = QPdfWriter(self._buffer)
+        self._writer.setTitle(title)
+        self._writer.setCreator("HMM Studio")
+        self._writer.setResolution(_DOTS_PER_INCH)
+        self._painter = QPainter()
+
+    def add(self, sheet: Sheet) -> None:
+        if self._painter.isActive():
+            self._writer.newPage()
+        else:
+            size = QPageSize(
+                sheet.size / _DOTS_PER_INCH, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch
+            )
+            self._writer.setPageSize(size)
+            self._writer.setPageMargins(QMarginsF())
+            self._painter.begin(self._writer)
+        sheet.paint_with(self._painter)
+
+    def finish(self) -> bytes:
+        if self._painter.isActive():
+            self._painter.end()
+        return bytes(self._buffer.data().data())
+
+
+class Gif:
+    def __init__(self) -> None:
+        from PIL import Image  # only a GIF needs it
+
+        self._frames: list[Image.Image] = []
+        self._milliseconds: list[int] = []
+
+    def add(self, sheet: Sheet, milliseconds: int) -> None:
+        from PIL import Image
+
+        image = as_image(sheet, 1)
+        frame = Image.frombuffer("RGBX", (image.width(), image.height()), bytes(image.constBits())).convert(
+            "RGB"
+        )
+        self._frames.append(frame.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE))
+        self._milliseconds.append(milliseconds)
+
+    def finish(self) -> bytes:
+        stream = io.BytesIO()
+        first, *others = self._frames
+        first.save(stream, "GIF", save_all=True, append_images=others, duration=self._milliseconds, loop=0)
+        return stream.getvalue()

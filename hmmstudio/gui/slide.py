@@ -1,0 +1,106 @@
+"""Several pictures on one canvas, with no chrome: for the projector and for exported slides."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF, QSizeF
+
+from hmmstudio.document.setting import Columns, PanelKey
+from hmmstudio.figures.ink import Ink, Type, text_width
+from hmmstudio.figures.scene import Scene
+from hmmstudio.figures.theme import PROJECTOR
+from hmmstudio.gui.pictures import PICTURES, Look, Painted
+from hmmstudio.gui.state import AppState
+
+# A slide is this high in the figures' units, so that their smallest text is 1/40 of the screen.
+SLIDE_HEIGHT = 40 * PROJECTOR.size.tiny_text
+_TITLE, _MARGIN, _GAP = 44, 10, 6
+
+# The least room in which each picture can be read, and its share of any height to spare.
+_TRELLIS = (QSizeF(470, 190), 3.0)
+_ROOM: dict[PanelKey, tuple[QSizeF, float]] = {
+    "graph": (QSizeF(235, 200), 3),
+    "parameters": (QSizeF(270, 120), 0.3),
+    "working": (QSizeF(440, 122), 0.3),
+    "concepts": (QSizeF(310, 300), 3),
+    "decoders": (QSizeF(400, 126), 0.5),
+    "ranking": (QSizeF(280, 120), 1),
+    "tables": (QSizeF(280, 110), 1),
+    "learning": (QSizeF(310, 180), 3),
+}
+# Where not all fit, these are left out first.
+_EXPENDABLE: tuple[PanelKey, ...] = ("parameters", "tables", "ranking", "decoders", "graph", "working")
+
+
+def _widths(columns: Columns) -> list[float]:
+    return [max(_ROOM.get(key, _TRELLIS)[0].width() for key in column) + _GAP for column in columns]
+
+
+def _heights(column: Iterable[PanelKey]) -> list[float]:
+    return [_ROOM.get(key, _TRELLIS)[0].height() + _GAP for key in column]
+
+
+def place(columns: Columns, area: QRectF) -> dict[PanelKey, QRectF]:
+    def only(keys: list[PanelKey]) -> Columns:
+        return tuple(kept for column in columns if (kept := tuple(key for key in column if key in keys)))
+
+    def fits(chosen: Columns) -> bool:
+        return sum(_widths(chosen)) <= area.width() and all(
+            sum(_heights(column)) <= area.height() for column in chosen
+        )
+
+    area = area.adjusted(0, 0, _GAP, _GAP)
+    keys: list[PanelKey] = []
+    every = (key for column in columns for key in column)
+    for key in sorted(
+        every, key=lambda key: -_EXPENDABLE.index(key) if key in _EXPENDABLE else -len(_EXPENDABLE)
+    ):
+        if not keys or fits(only([*keys, key])):
+            keys.append(key)
+    chosen, places, left = only(keys), {}, area.left()
+    for column, least_width in zip(chosen, _widths(chosen), strict=True):
+        width, top = least_width * area.width() / sum(_widths(chosen)), area.top()
+        spare, shares = area.height() - sum(_heights(column)), [_ROOM.get(key, _TRELLIS)[1] for key in column]
+        for key, least, share in zip(column, _heights(column), shares, strict=True):
+            height = least + spare * share / sum(shares)
+            places[key] = QRectF(left, top, width - _GAP, height - _GAP)
+            top += height
+        left += width
+    return places
+
+
+def for_projector(scene: Scene) -> Scene:
+    return replace(scene, theme=PROJECTOR)
+
+
+def paint_pictures(ink: Ink, area: QRectF, state: AppState, columns: Columns) -> dict[PanelKey, Painted]:
+    painted = {}
+    for key, part in place(columns, area).items():
+        if part.top() > area.top():
+            y = part.top() - _GAP / 2
+            ink.lines(
+                [(complex(part.left() + ink.size.margin, y), complex(part.right() - ink.size.margin, y))],
+                ink.theme.border,
+            )
+        with ink.clipped(part):
+            painted[key] = PICTURES[key](ink, part, state, Look())
+    return painted
+
+
+def paint_slide(ink: Ink, area: QRectF, state: AppState, columns: Columns) -> None:
+    """A scene has its title and its number."""
+    area, index = area.adjusted(_MARGIN, _MARGIN / 2, -_MARGIN, -_MARGIN / 2), state.scene_index
+    if index is not None:
+        scenes, y = state.history.document.scenes, area.top() + _TITLE / 2 - 2
+        counter = f"{index + 1} / {len(scenes)}"
+        right = ink.text(
+            complex(area.right() - ink.size.margin, y), counter, Type(ink.size.text), ink.theme.muted, "right"
+        )
+        left, title = area.left() + ink.size.margin, scenes[index].title
+        size = next(
+            (size for size in (22, 20, 18) if text_width(title, Type(size, True)) < right.left() - left - 12),
+            16,
+        )
+        ink.text(complex(left, y), title, Type(size, True), align="left", width=right.left() - left - 12)
+        area = area.adjusted(0, _TITLE, 0, 0)
+    paint_pictures(ink, area, state, columns)
