@@ -1,6 +1,7 @@
 """What stands between a document and its results, in words, each with its repairs."""
 
 import difflib
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -12,6 +13,9 @@ from hmmstudio.i18n import Message
 from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES, Table
 
 Edit = Callable[[Document], Document]
+
+# A placeholder keeps its number when the columns around it are removed or reordered.
+_PLACEHOLDER = re.compile(r"v\d+")
 
 
 @dataclass(frozen=True)
@@ -138,17 +142,20 @@ def _index_repairs(document: Document, index: int) -> Iterator[Repair]:
 
 
 def _naming_repairs(document: Document, index: int, unknown: list[str]) -> Iterator[Repair]:
-    """A B pasted without labels leaves the symbols unnamed, and the first sequence can name them."""
-    is_all_unknown = len(unknown) == len(document.sequences[index].observations.vocabulary)
-    if (
-        is_all_unknown
-        and edit_structure.has_placeholder_symbols(document)
-        and len(unknown) <= len(document.symbols)
-    ):
-        # Numbers name the columns in their own order. Two words could go either way round.
-        orders = [sorted(unknown, key=int)] if all(map(str.isdecimal, unknown)) else [unknown]
-        if len(unknown) == 2 and not unknown[0].isdecimal():
-            orders.append(unknown[::-1])
-        for names in orders:
-            label = Message("Name B's columns {names}", names=", ".join(names)[:40])
-            yield Repair(label, partial(edit_structure.rename, kind="symbol", names=dict(enumerate(names))))
+    """A B pasted without labels leaves some or all symbols unnamed, and a sequence can name them."""
+    used = set(document.sequences[index].observations.vocabulary)
+    free = [k for k, name in enumerate(document.symbols) if _PLACEHOLDER.fullmatch(name) and name not in used]
+    if len(unknown) > len(free):
+        return
+    # Numbers name the columns in their own order. Two words could go either way round.
+    orders = [sorted(unknown, key=int)] if all(map(str.isdecimal, unknown)) else [unknown]
+    if len(unknown) == 2 and not unknown[0].isdecimal():
+        orders.append(unknown[::-1])
+    for names in orders:
+        renamed, listed = dict(zip(free, names, strict=False)), ", ".join(names)[:40]
+        if len(free) == len(document.symbols):
+            label = Message("Name B's columns {names}", names=listed)
+        else:
+            placeholders = ", ".join(document.symbols[k] for k in renamed)[:40]
+            label = Message("Rename {old} to {new}", old=placeholders, new=listed)
+        yield Repair(label, partial(edit_structure.rename, kind="symbol", names=renamed))

@@ -151,3 +151,19 @@ def test_an_added_symbol_changes_no_probability():
 def test_the_first_sequence_can_name_the_columns_of_b():
     document = repaired(edit_structure.new_model(2, 2, "uniform"), "白,红,白", "Name B's columns 红, 白")
     assert (document.symbols, steps(document)) == (("红", "白"), ["白", "红", "白"])
+
+
+@pytest.mark.parametrize(
+    ("symbols", "text", "label", "expected"),
+    [
+        (("red", "white", "v3"), "red 黑 white", "Rename v3 to 黑", ("red", "white", "黑")),
+        (("v2", "red", "v4"), "黑 red 蓝", "Rename v2, v4 to 蓝, 黑", ("蓝", "red", "黑")),
+        (("red", "v2", "v3"), "v2 黑", "Rename v3 to 黑", ("red", "v2", "黑")),
+    ],
+)
+def test_a_sequence_can_name_the_remaining_placeholders(symbols, text, label, expected):
+    document = edit_structure.rename(
+        edit_structure.new_model(2, 3, "uniform"), "symbol", dict(enumerate(symbols))
+    )
+    document = repaired(document, text, label)
+    assert (document.symbols, steps(document)) == (expected, text.split())

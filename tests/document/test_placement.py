@@ -7,7 +7,7 @@ import pytest
 
 from hmmstudio import core
 from hmmstudio.core import HMMError
-from hmmstudio.document import reading, writing
+from hmmstudio.document import copying, edit_structure, reading, writing
 from hmmstudio.document.document import Document
 from hmmstudio.document.paste.placement import plan_paste
 from hmmstudio.teaching.refs import TABLES, parameter
@@ -161,3 +161,137 @@ def test_a_pasted_document_asks_before_it_replaces_another():
 def test_one_table_can_be_taken_from_a_pasted_document():
     document = pasted(example("ice-cream"), SAMPLE, table="transition")
     assert (cells(document, "transition"), cells(document, "start")) == (A, [[0.5, 0.5, 0]])
+
+
+EXERCISE_TABLES = {
+    "start": [[0.6, 0.4]],
+    "transition": [[0.7, 0.3], [0.4, 0.6]],
+    "emission": [[0.5, 0.4, 0.1], [0.1, 0.3, 0.6]],
+}
+BOXES, WEATHER, WEATHER_ZH = ("Box 1", "Box 2"), ("Rainy", "Sunny"), ("晴", "雨")
+BALLS, DOINGS, UNNAMED = ("红", "白", "黑"), ("walk", "shop", "clean"), ("red", "white", "v3")
+
+
+def exercise(form):
+    """<A>, <B> and <pi> are bracketed, <a> and <b> are bare rows, and <LA> and <LB> are LaTeX."""
+    for mark, text in {
+        "<A>": "[0.7 0.3; 0.4 0.6]",
+        "<B>": "[0.5 0.4 0.1; 0.1 0.3 0.6]",
+        "<pi>": "(0.6, 0.4)",
+        "<a>": "0.7 0.3\n0.4 0.6",
+        "<b>": "0.5 0.4 0.1\n0.1 0.3 0.6",
+        "<LA>": r"\begin{bmatrix}0.7&0.3\\0.4&0.6\end{bmatrix}",
+        "<LB>": r"\begin{bmatrix}0.5&0.4&0.1\\0.1&0.3&0.6\end{bmatrix}",
+    }.items():
+        form = form.replace(mark, text)
+    return form
+
+
+@pytest.mark.parametrize(
+    ("form", "states", "symbols"),
+    [
+        ("A = <A>, B (symbols 红, 白, 黑) = <B>, π = <pi>, O = (红, 白, 黑, 黑).", BOXES, BALLS),
+        (
+            "设Q = {晴, 雨}，V = {红, 白, 黑}，状态转移概率矩阵A为<A>，观测概率矩阵B为<B>，初始分布π为<pi>。",
+            WEATHER_ZH,
+            BALLS,
+        ),
+        (
+            "状态集合：晴、雨\n观测集合：红、白、黑\nA（转移）=<A>\nB（2×3，行为状态）=<B>\nπ（初始）=<pi>",
+            WEATHER_ZH,
+            BALLS,
+        ),
+        (
+            r"例10.2 状态集合$Q=\{1,2\}$，观测集合$V=\{\text{红},\text{白},\text{黑}\}$，"
+            r"$$A=<LA>,\quad B_{2\times 3}=<LB>,\quad \pi=<pi>^T$$ 设$T=3$，求$P(O|\lambda)$。",
+            ("1", "2"),
+            BALLS,
+        ),
+        ("状态转移概率分布为\n$$<LA>$$\n观测概率分布为\n$$<LB>$$\n初始概率分布为\n$$<pi>$$", BOXES, UNNAMED),
+        ("转移矩阵如下：\n<a>\n观测概率矩阵B为\n<b>\n初始概率为 <pi>", BOXES, UNNAMED),
+        (
+            "Exercise 3. Let S = {Rainy, Sunny} and V = {v1, v2, v3} = {walk, shop, clean}. The transition "
+            "matrix is given by <A>, the emission probabilities are <B> and the initial distribution is <pi>.",
+            WEATHER,
+            DOINGS,
+        ),
+        (
+            "States: Rainy, Sunny\nObservations: {walk, shop, clean}\n\nTransition matrix\n<a>\n\n"
+            "Emission matrix B\n<b>\n\nInitial probabilities\n0.6 0.4",
+            WEATHER,
+            DOINGS,
+        ),
+        (
+            "Transition matrix T = <A>\nEmission matrix P = <B>\np0 (initial distribution) = <pi>",
+            BOXES,
+            UNNAMED,
+        ),
+        ("A (rows = today) = <A>; B, one row per state, = <B>; pi [t = 1] = <pi>", BOXES, UNNAMED),
+        (
+            "- **A** (from a to b): <A>\n- **B** (emissions): <B>\n- **π** (prior): <pi>\nAnswer: 0.03",
+            BOXES,
+            UNNAMED,
+        ),
+        ("A (2x2) =\n<a>\nB (symbols: walk, shop, clean) =\n<b>\npi = 0.6 0.4", BOXES, DOINGS),
+        ('states = ("Rainy", "Sunny")\nA = <A>\nB = <B>\npi = <pi>\nobs = [0, 1, 0]', WEATHER, UNNAMED),
+        ("### Transition matrix\n<A>\n### B = <B>\n### Start\npi = <pi>", BOXES, UNNAMED),
+        ("Q = {q1, ..., qN}, V = {0, 1}, A = <A>, B = <B>, π = <pi>", BOXES, UNNAMED),
+    ],
+)
+def test_a_whole_exercise_gives_all_its_tables_and_names(form, states, symbols):
+    document = pasted(example("three-boxes"), exercise(form), "Resize and paste")
+    assert {table: cells(document, table) for table in TABLES} == EXERCISE_TABLES
+    assert (document.states, document.symbols) == (states, symbols)
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["A = <A>, π = <pi>, E = <B>", "A = <A>, π = <pi>, P(O|S) = <B>", "A = <A>, π = <pi>, 摸球的规律见 <LB>"],
+)
+def test_a_matrix_with_an_unknown_name_is_offered_for_the_free_table(form):
+    document = pasted(example("three-boxes"), exercise(form), "Paste as A, π, B")
+    assert {table: cells(document, table) for table in TABLES} == EXERCISE_TABLES
+
+
+@pytest.mark.parametrize(
+    ("form", "quoted"),
+    [
+        ("A = <A>\nWhat each box gives\n<b>", "0.5 0.4 0.1"),
+        ("A = <A>\nWhat each box gives\n1 0\n0 1", "1 0"),
+        ("A = <A>, and we begin from (1, 0)", "(1, 0)"),
+        ("A = <A>, and the chances are0.6, 0.4", "0.6, 0.4"),
+        ("A = <A>, pi1 = 0.6, pi2 = 0.4", "pi1 = 0.6"),
+        ("A = <A>。晴天散步的概率是60%，购物是40%。", "60%"),
+        ("A = <A>, E = [0.5 0.5; 0.1]", "E = [0.5 0.5; 0.1]"),
+        ("A = <A>\nmodel = HMM(A, [[.5, .5], [.1, .9]])", "[[.5, .5]"),
+        ("<A> and [1 0 0; 0 0 1]", "[1 0 0; 0 0 1]"),
+    ],
+)
+def test_probabilities_that_are_not_placed_are_quoted_in_a_question(form, quoted):
+    plan = plan_paste(example("umbrella"), exercise(form))
+    assert quoted in str(plan.question)
+    assert str(plan.options[-1].label) == "Paste only A"
+
+
+def test_pasting_as_one_table_tells_of_the_rest():
+    text = exercise("A = <A>, π = <pi>")
+    (note,) = plan_paste(example("umbrella"), text, table="start").options[0].notes
+    assert str(note) == "The paste holds more than π, and the rest is left out."
+    assert "more than B" in str(plan_paste(example("umbrella"), text, table="emission").question)
+
+
+def test_a_stated_set_gives_the_order_of_the_columns():
+    document = pasted(example("three-boxes"), "V = {白, 红}, B = [.1 .9; .2 .8; .3 .7]")
+    assert document.symbols == ("red", "white")
+    assert cells(document, "emission") == [[0.9, 0.1], [0.8, 0.2], [0.7, 0.3]]
+
+
+@pytest.mark.parametrize("target", [Document(), example("umbrella")])
+@pytest.mark.parametrize("names", [("晴", "Box 2"), ('it\'s "红" \\', "a, [b"), ("0.5", "0.25")])
+def test_a_numpy_copy_pastes_back_with_its_names(target, names):
+    source = example("umbrella")
+    for kind in ("state", "symbol"):
+        source = edit_structure.rename(source, kind, dict(enumerate(names)))
+    document = pasted(target, copying.as_numpy(source.parameters))
+    assert (document.states, document.symbols) == (names, names)
+    assert cells(document, "emission") == [[0.9, 0.1], [0.2, 0.8]]

@@ -33,6 +33,9 @@ class Block:
     row_labels: tuple[str, ...] | None = None
     column_labels: tuple[str, ...] | None = None
 
+    def transposed(self) -> "Block":
+        return Block(tuple(zip(*self.rows, strict=True)), self.table, self.column_labels, self.row_labels)
+
 
 def read_grid(grid: Grid, *, ruled_header: bool = False) -> Block:
     """Read cells that may include labels. `ruled_header` says that a rule sets the first row apart."""

@@ -18,6 +18,8 @@ _COMMENT = re.compile(
     rf"({_STRING})|(?<!\\)#(?!\d|N/A|[A-Z/0]{{3,6}}[!?]).*|(?:^|(?<=[;,\[\]])|(?<=\\\\))[ \t]*%.*",
     re.MULTILINE,
 )
+# Two or more # make a Markdown heading, which may name or hold a matrix.
+_HEADING_MARK = re.compile(r"^#{2,6} ", re.MULTILINE)
 _BRACKET = re.compile(ENVIRONMENT.pattern + r"|(?<![A-Za-z0-9_.])[A-Za-z_][A-Za-z0-9_.]*\(|[][(){}]")
 _ARRAY_CALL = re.compile(r"(?:.*\.)?(?:(?:as)?array|(?:as)?matrix|mat|tensor|list|tuple|c)\(", re.IGNORECASE)
 _NUMPY_LINE_WIDTH = 75
@@ -49,6 +51,7 @@ class Source:
     """
 
     def __init__(self, text: str) -> None:
+        text = _HEADING_MARK.sub("", text)
         text = _COMMENT.sub(r"\1", text) if "#" in text or "%" in text else text
         text = strip_layout(text) if "\\" in text or "{,}" in text else text
         self.text = re.sub(r"\b(?:np|numpy)\.(?:float|int|str_)\d*\(([^()]*)\)", r"\1", text)

@@ -3,22 +3,29 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from hmmstudio.core.errors import HMMError
 from hmmstudio.document.paste.delimited import read_table
 from hmmstudio.document.paste.grid import Block, read_cells
 from hmmstudio.document.paste.later_changes import refuse_later_changes
+from hmmstudio.document.paste.leftovers import Leftovers, Piece, find_leftovers
 from hmmstudio.document.paste.literals import Group, Source
-from hmmstudio.document.paste.table_names import NAME_LENGTH, SYMBOLS, table_named
+from hmmstudio.document.paste.table_names import NAME_LENGTH, SYMBOLS, table_introduced, table_named
 from hmmstudio.i18n import Message
 
-__all__ = ["MAX_CHARACTERS", "Block", "parse_matrices"]
+__all__ = ["MAX_CHARACTERS", "Block", "Reading", "check_size", "parse_matrices", "read_matrices"]
 
 MAX_CHARACTERS = 5_000_000
 _MAX_STATEMENTS = 10_000
 _SIGN = re.compile(r"(?<![=!<>])=(?!=)|<-|:=|:(?:\*\*)?")
+# Prose and slides introduce a matrix with a word, or with nothing but a heading.
+_WORD_SIGN = re.compile(
+    r"(?:(?<=[为是])|(?<= is)|(?<= are)|(?<= by)|(?<=如下|等于))(?![ ■]{0,200}[=:])(?=[ $\n]{0,20}■| *\n)"
+    r"|(?:(?<=matrix|vector|bution)|(?<=ities)|(?<=矩阵|向量|概率|分布))(?: ?[A-Zπ])?(?: ?■+(?=\n.*\d))?[ *]*(?=\n)"
+)
 _NUMBER = re.compile(r"(?<![A-Za-z\d_^])(?<![_^]\{)\d|[½⅓⅔¼¾]|\b(?:nan|NaN)\b")
 _FRACTIONAL = re.compile(r"[.．。/]\d|\d[%％]|frac|[½⅓⅔¼¾]")
 _TITLE = re.compile(
@@ -36,28 +43,43 @@ _CALCULATION = re.compile(
 )
 
 
-def parse_matrices(text: str) -> list[Block]:
-    """Read every matrix in the text, or raise an `HMMError` that names the place and the cause."""
+@dataclass(frozen=True)
+class Reading:
+    blocks: list[Block]
+    leftovers: Leftovers | None = None
+
+
+def check_size(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
         raise HMMError(Message("The pasted text is too long: the limit is 5 million characters."))
+
+
+def parse_matrices(text: str) -> list[Block]:
+    """The matrices alone. Whatever changes a document needs `read_matrices`, to tell of the leftovers."""
+    return read_matrices(text).blocks
+
+
+def read_matrices(text: str) -> Reading:
+    """Read every matrix in the text, or raise an `HMMError` that names the place and the cause."""
+    check_size(text)
     text = re.sub(r"\r\n?|[\u2028\u2029]", "\n", re.sub("[\ufeff\u200b]", "", text))
     refuse_later_changes(text)
-    if _LITERAL_ENDING.search(text.rstrip()[-20:]) and (blocks := _read_code(Source(text))):
-        return blocks
+    if _LITERAL_ENDING.search(text.rstrip()[-20:]) and (code := _read_code(Source(text))):
+        return code
     # Otherwise a table goes first, because its labels may hold anything that has a meaning in code.
     try:
-        return [_read_lone_table(text)]
+        return Reading([_read_lone_table(text)])
     except HMMError as error:
         table_error = error
-    if blocks := _read_code(Source(text)):
-        return blocks
+    if code := _read_code(Source(text)):
+        return code
     raise table_error
 
 
 def _read_lone_table(text: str) -> Block:
     title = _TITLE.match(text)
     if title and not _FRACTIONAL.search(title[1]):
-        table, body = table_named(title[1]), text[title.end() :].lstrip(" ")
+        table, body = table_introduced(title[1]), text[title.end() :].lstrip(" ")
     else:
         table, body = None, text
     block = read_table(body)
@@ -69,45 +91,64 @@ def _read_lone_table(text: str) -> Block:
     return replace(block, table=table)
 
 
-def _read_code(source: Source) -> list[Block]:
+def _read_code(source: Source) -> Reading | None:
     outline = source.outline(slice(0, len(source.text)), source.groups)
     if outline.count("=") + outline.count(":") > _MAX_STATEMENTS:
-        return []
-    return list(_named_blocks(source, outline)) or _unnamed_blocks(source, outline)
+        return None
+    pieces = list(_named_pieces(source, outline)) or _unnamed_pieces(source, outline)
+    if not pieces:
+        return None
+    others = []
+    for run in _runs(source):
+        if not any(piece.span.start <= run[0].start < piece.span.stop for piece in pieces):
+            with suppress(HMMError):
+                others.append(_read_run(source, outline, run))
+    return Reading([piece.block for piece in pieces], find_leftovers(source.text, pieces, others))
 
 
-def _named_blocks(source: Source, outline: str) -> Iterator[Block]:
+def _named_pieces(source: Source, outline: str) -> Iterator[Piece]:
     statements = list(_statements(source, outline))
     carried = None
     for (_, name, start), (end, _, following) in pairwise([*statements, (len(outline), "", len(outline))]):
-        table, carried = table_named(name) or carried, None
+        table, carried = table_introduced(name) or carried, None
         if table is None:
             continue
+        # What follows a mere heading or a loose name may be anything. If it is probabilities, it is left over.
+        is_sure = table_named(name) and outline.endswith(("=", ":", "<-", ":**", "为", "是", " is"), 0, start)
         try:
-            block = _read_value(source, outline, start, max(start, end))
+            piece = _read_value(source, outline, start, max(start, end))
         except HMMError as error:
+            if not is_sure and not _FRACTIONAL.search(source.text, start, end):
+                continue
             raise HMMError(Message("{name}: {cause}", name=SYMBOLS[table], cause=error.message)) from None
-        if block is None:
+        if piece is None:
             # A = [a_ij] = [...] and A: np.ndarray = [...] keep their name.
             carried = table if re.fullmatch(r" *[■\w.]+ *=", outline[start:following]) else None
-        elif len(statements) == 1 or sum(map(len, block.rows)) > 1 or block.rows == ((1,),):
-            yield replace(block, table=table)  # among others, P = 0.13 is a result and not a table
+            continue
+        rows = piece.block.rows
+        # Among others, P = 0.13 is a result and not a table.
+        if sum(map(len, rows)) > 1 or (is_sure and (len(statements) == 1 or rows == ((1,),))):
+            yield replace(piece, block=replace(piece.block, table=table))
 
 
 def _statements(source: Source, outline: str) -> Iterator[tuple[int, str, int]]:
-    """For each `name =` or `name:`, where it begins, the name, and where its value begins."""
+    """For each `name =`, `name:` or heading, where it begins, the name, and where its value begins."""
     previous = 0
-    for sign in re.finditer(_SIGN.pattern + r"|(?:(?<=[为是])|(?<= is))(?=[ \n]{0,20}■)", outline):
+    for sign in re.finditer(f"{_SIGN.pattern}|(?P<word>{_WORD_SIGN.pattern})", outline):
         window = max(previous, sign.start() - NAME_LENGTH)
         line = outline.rfind("\n", window, sign.start()) + 1
         name = source.text[line or window : sign.start()]
+        if sign["word"] is not None:
+            name += source.text[sign.start() : sign.end()]
+            if "\t" in name.strip() or not table_introduced(name):  # the last cell of a header is no heading
+                continue
         after = outline[sign.end() : sign.end() + NAME_LENGTH].partition("\n")[0].strip(" *")
         if sign[0] in (":", ":**") and after and not after.startswith("■"):
             # With numbers right behind it, a colon usually ends a row label, even one called A.
             is_row_label = (
                 len(name.strip()) == 1 and name.isascii() and _NUMBER.match(after) and ";" not in after
             )
-            if is_row_label or not table_named(name):
+            if is_row_label or not table_introduced(name):
                 continue
         if not line:  # on a shared line, the name is the last word
             line = sign.start() - len(re.split(r"[\s,;]", outline[window : sign.start()].rstrip())[-1])
@@ -116,7 +157,7 @@ def _statements(source: Source, outline: str) -> Iterator[tuple[int, str, int]]:
         previous = sign.end()
 
 
-def _read_value(source: Source, outline: str, start: int, end: int) -> Block | None:
+def _read_value(source: Source, outline: str, start: int, end: int) -> Piece | None:
     """The matrix after a name, or None if what follows holds no numbers."""
     value = outline[start:end]
     first = start + len(value) - len(value.lstrip())
@@ -135,17 +176,15 @@ def _read_value(source: Source, outline: str, start: int, end: int) -> Block | N
         return None
     if "■" in first_line and "|" not in first_line:
         raise source.not_plain(start, start + len(first_line))
-    return read_table("\n".join(paragraphs).lstrip(" "))
+    return Piece(read_table("\n".join(paragraphs).lstrip(" ")), slice(start, end))
 
 
-def _unnamed_blocks(source: Source, outline: str) -> list[Block]:
+def _unnamed_pieces(source: Source, outline: str) -> list[Piece]:
     # Numbers outside the brackets mean that this is a faulty table, or a sum, and not a literal.
     if _NUMBER.search(re.sub(r"= *\d+ *(?=[,;\n]|$)", "", outline)):
         return []
-    runs, index = [], 0
-    while index < len(source.groups):
-        run = _run(source, index)
-        index += len(run)
+    runs = []
+    for run in _runs(source):
         is_subscript = (
             re.match(r"[A-Za-z_^]", outline[run[0].start - 1 : run[0].start]) and run[0].opener in "[{"
         )
@@ -159,6 +198,14 @@ def _unnamed_blocks(source: Source, outline: str) -> list[Block]:
         if re.search(r"[-+*/@×·] *$", outline[max(0, run[0].start - 10) : run[0].start]):
             raise source.not_plain(max(0, run[0].start - 10), run[-1].end)
     return [_read_run(source, outline, run) for run in fractional or runs]
+
+
+def _runs(source: Source) -> Iterator[list[Group]]:
+    index = 0
+    while index < len(source.groups):
+        run = _run(source, index)
+        index += len(run)
+        yield run
 
 
 def _run(source: Source, index: int) -> list[Group]:
@@ -176,7 +223,7 @@ def _run(source: Source, index: int) -> list[Group]:
     return run
 
 
-def _read_run(source: Source, outline: str, run: list[Group]) -> Block:
+def _read_run(source: Source, outline: str, run: list[Group]) -> Piece:
     block = source.read(run[0]) if len(run) == 1 else read_cells([source.row(group) for group in run])
     end = run[-1].end
     if dimensions := _DIMENSIONS.match(source.shape, end):
@@ -185,6 +232,6 @@ def _read_run(source: Source, outline: str, run: list[Group]) -> Block:
         end = transpose.end()
     if calculation := _CALCULATION.match(outline, end):
         raise source.not_plain(run[0].start, calculation.end() + 10)
-    if not transpose or len(block.rows) == 1:  # a vector is one row whichever way it is meant to stand
-        return block
-    return Block(tuple(zip(*block.rows, strict=True)), None, block.column_labels, block.row_labels)
+    if transpose and len(block.rows) > 1:  # a vector is one row whichever way it is meant to stand
+        block = block.transposed()
+    return Piece(block, slice(run[0].start, run[-1].end))

@@ -11,8 +11,10 @@ from hmmstudio.document.document import Document
 from hmmstudio.document.limits import check_shape
 from hmmstudio.document.paste.grid import Block, no_numbers
 from hmmstudio.document.paste.labels import apply_labels, are_names, sources_for
-from hmmstudio.document.paste.matrices import parse_matrices
+from hmmstudio.document.paste.leftovers import Leftovers
+from hmmstudio.document.paste.matrices import Reading, check_size, parse_matrices, read_matrices
 from hmmstudio.document.paste.sequences import parse_sequence
+from hmmstudio.document.paste.stated_names import StatedNames, take_stated_names, with_stated_names
 from hmmstudio.document.problems import rescale_rounded_rows, transposed_note
 from hmmstudio.document.rows import is_distribution, looks_transposed
 from hmmstudio.document.sequences import NamedSequence, Tokens
@@ -21,12 +23,14 @@ from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table, parameter
 
 # An exercise states its observations beside its matrices.
 _OBSERVATIONS = re.compile(
-    r"(?<![A-Za-z_])(?:O|obs|observations)\s*[=＝]\s*(?:\\left)?(\\?[(（\[{].*?[)）\]]|\\?\{.*?\\?\})"
+    r"(?:(?<![A-Za-z_])(?:O|obs|observations)\s*[=＝]|观[测察]序列 ?O? ?[为是:：])\s*"
+    r"(?:\\left)?(\\?[(（\[{].*?[)）\]]|\\?\{.*?\\?\})"
 )
 # A document's own text, perhaps in a Markdown fence.
 _DOCUMENT = re.compile(r'[\s\ufeff]*(?:```\w*\s*)?(\{(?=.*"(?:format|kind)"\s*:).*)', re.DOTALL)
 _FRACTIONAL = re.compile(r"[.．/／]\d|\d\s*[%％]|\\d?frac|(?<![\d,])0,\d+[\t; ]")
 _MATRICES: tuple[Table, ...] = ("transition", "emission")
+_VECTORS: tuple[Table, ...] = ("start",)
 
 
 @dataclass(frozen=True)
@@ -66,22 +70,83 @@ def plan_paste(document: Document, text: str, cursor: Ref | None = None, table: 
     """`cursor` is the current cell of the tables, if the paste is aimed there. `table` forces the target."""
     if match := _DOCUMENT.match(text):
         return _whole_document(document, reading.from_text(match[1].rstrip("` \t\r\n")), table)
-    blocks = parse_matrices(text)
+    check_size(text)
+    names, rest = take_stated_names(text)
+    found = read_matrices(rest)
     if table is not None:
-        blocks = [replace(next((block for block in blocks if block.table == table), blocks[0]), table=table)]
-    if len(blocks) > 1 or blocks[0].table:
-        plan = _whole_tables(
-            document, [replace(block, table=block.table or _by_shape(document, block)) for block in blocks]
-        )
-        return replace(plan, options=tuple(_with_observations(option, text) for option in plan.options))
-    block = blocks[0]
+        return _one_table(document, found, table, names, text)
+    if len(found.blocks) == 1 and not found.blocks[0].table and not found.leftovers:
+        return _unnamed_matrix(document, found.blocks[0], cursor, names)
+    blocks = [replace(block, table=block.table or _by_shape(document, block)) for block in found.blocks]
+    plan = _exercise(document, blocks, names, text)
+    if found.leftovers is None:
+        return plan
+    # Both buttons could read “Resize and paste”, so each names its tables.
+    choices = [(Message("Paste only {table}", table=_letters(blocks)), plan)]
+    if guessed := _in_free_tables(blocks, found.leftovers):
+        with suppress(HMMError):
+            whole = [*blocks, *guessed]
+            choices.insert(0, (_paste_as(whole), _exercise(document, whole, names, text)))
+    question = Message(
+        "It is not clear where “{text}” belongs. To place it, write π =, A = or B = before its numbers.",
+        text=found.leftovers.excerpt,
+    )
+    options = tuple(replace(choice.options[0], label=label) for label, choice in choices)
+    return Plan(options, _joined(question, choices[0][1].question or plan.question))
+
+
+def _joined(sentence: Message, further: Message | None) -> Message:
+    return Message("{sentence} {notice}", sentence=sentence, notice=further) if further else sentence
+
+
+def _letters(blocks: Sequence[Block]) -> str:
+    return ", ".join(TABLE_LETTERS[block.table] for block in blocks if block.table)
+
+
+def _paste_as(blocks: Sequence[Block]) -> Message:
+    return Message("Paste as {table}", table=_letters(blocks))
+
+
+def _in_free_tables(blocks: Sequence[Block], leftovers: Leftovers) -> list[Block]:
+    """The leftover matrices in the tables that the paste does not name, or nothing if one has no room."""
+    taken, guessed = {block.table for block in blocks}, []
+    for block in leftovers.blocks:
+        height, width = _shape(block)
+        suitable: Sequence[Table] = _MATRICES if height == width else ["emission"]
+        free = [table for table in (_VECTORS if 1 in (height, width) else suitable) if table not in taken]
+        if not free:
+            return []
+        taken.add(free[0])
+        guessed.append(replace(block, table=free[0]))
+    return guessed
+
+
+def _one_table(document: Document, found: Reading, table: Table, names: StatedNames, text: str) -> Plan:
+    named = [block for block in found.blocks if block.table == table]
+    guessed = _in_free_tables(found.blocks, found.leftovers) if found.leftovers else []
+    candidates = [*named, *(block for block in guessed if block.table == table), *found.blocks]
+    plan = _exercise(document, [replace(candidates[0], table=table)], names, text)
+    if len(found.blocks) == 1 and not found.leftovers:
+        return plan
+    note = Message("The paste holds more than {table}, and the rest is left out.", table=TABLE_LETTERS[table])
+    if len(named) != 1:  # which matrix is meant is a guess
+        return replace(plan, question=_joined(note, plan.question))
+    return replace(plan, options=tuple(replace(item, notes=(*item.notes, note)) for item in plan.options))
+
+
+def _exercise(document: Document, blocks: Sequence[Block], names: StatedNames, text: str) -> Plan:
+    plan = _whole_tables(document, blocks, names)
+    return replace(plan, options=tuple(_with_observations(option, text) for option in plan.options))
+
+
+def _unnamed_matrix(document: Document, block: Block, cursor: Ref | None, names: StatedNames) -> Plan:
     plan_at_cursor = None if cursor is None else _at_cursor(document, block, cursor)
     if plan_at_cursor is not None:
         return plan_at_cursor
     if _shape(block) == (1, 1):
         raise HMMError(Message("To paste a single number, first click the cell that it belongs in."))
     return _a_or_b(document, block) or _whole_tables(
-        document, [replace(block, table=_by_shape(document, block))]
+        document, [replace(block, table=_by_shape(document, block))], names
     )
 
 
@@ -130,10 +195,6 @@ def _a_or_b(document: Document, block: Block) -> Plan | None:
 
 def _shape(block: Block) -> tuple[int, int]:
     return len(block.rows), len(block.rows[0])
-
-
-def _transposed(block: Block) -> Block:
-    return Block(tuple(zip(*block.rows, strict=True)), block.table, block.column_labels, block.row_labels)
 
 
 def _by_shape(document: Document, block: Block) -> Table:
@@ -194,26 +255,25 @@ def _typed(label: Message, document: Document, values: dict[Ref, float]) -> Opti
     return Option(label, document, tuple(notes))
 
 
-def _whole_tables(document: Document, blocks: Sequence[Block]) -> Plan:
+def _whole_tables(document: Document, blocks: Sequence[Block], names: StatedNames | None = None) -> Plan:
     blocks = [
-        _transposed(block) if block.table == "start" and len(block.rows) > 1 else block for block in blocks
+        block.transposed() if block.table == "start" and len(block.rows) > 1 else block for block in blocks
     ]
     for k, block in enumerate(blocks):
         height, width = _shape(block)
         # A square one is pasted as it is, and its drafts offer the same repair.
         if block.table == "emission" and height != width and looks_transposed(block.rows):
-            turned = _whole_tables(document, [*blocks[:k], _transposed(block), *blocks[k + 1 :]])
-            question: Message | None = transposed_note("emission")
-            if turned.question:
-                question = Message("{sentence} {notice}", sentence=question, notice=turned.question)
-            return Plan((replace(turned.options[0], label=Message("Transpose")),), question)
+            turned = _whole_tables(document, [*blocks[:k], block.transposed(), *blocks[k + 1 :]], names)
+            option = replace(turned.options[0], label=Message("Transpose"))
+            return Plan((option,), _joined(transposed_note("emission"), turned.question))
+    names = names or {}
+    blocks = with_stated_names(blocks, names)
     n_states, n_symbols = _sizes(document, blocks)
     check_shape(n_states, n_symbols)
     states = sources_for(document, "state", blocks, n_states)
     symbols = sources_for(document, "symbol", blocks, n_symbols)
     question = _resize_question(document, n_states, symbols)
-    letters = ", ".join(TABLE_LETTERS[block.table] for block in blocks if block.table)
-    label = Message("Resize and paste") if question else Message("Paste as {table}", table=letters)
+    label = Message("Resize and paste") if question else _paste_as(blocks)
     document = edit_structure.rearrange(
         edit_structure.rearrange(document, "symbol", symbols), "state", states
     )
@@ -226,6 +286,9 @@ def _whole_tables(document: Document, blocks: Sequence[Block]) -> Plan:
             for i, cells in zip(rows, block.rows, strict=True)
             for j, cell in zip(columns, cells, strict=True)
         }
+    # With no B in the paste to label, only columns that have no names yet take the stated ones.
+    if len(names.get("symbol", ())) == n_symbols and edit_structure.has_placeholder_symbols(document):
+        document = edit_structure.rename(document, "symbol", dict(enumerate(names["symbol"])))
     return Plan((_typed(label, document, values),), question)
 
 
@@ -269,11 +332,12 @@ def _resize_question(document: Document, n_states: int, symbols: Sequence[int | 
         old_n=len(document.states),
         old_m=len(document.symbols),
     )
-    return Message("{sentence} {notice}", sentence=question, notice=loss) if loss else question
+    return _joined(question, loss)
 
 
 def _with_observations(option: Option, text: str) -> Option:
-    match = _OBSERVATIONS.search(text)
+    # “observations” may also be the set of symbols, so any other name goes first.
+    match = min(_OBSERVATIONS.finditer(text), key=lambda m: m[0].startswith("observations"), default=None)
     tokens = parse_sequence(match[1], option.document) if match else None
     if not tokens:
         return option
