@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# The commands follow the system language, and the tests read English.
+os.environ["LANGUAGE"] = "en"
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from hmmstudio.document.setting import Columns, Setting
 from hmmstudio.i18n import _
 from hmmstudio.teaching.timeline import Address
 
-# This seed's five draws visit three boxes and show both colours.
-_SEED = 3
+# Seeds whose five draws move about and show both colours.
+_OPEN_SEED, _CURTAINED_SEED = 12, 7
 _DRAWS_TO_LEARN_FROM = 2000
 
 
@@ -33,7 +33,7 @@ def _the_model(three: Document, four: Document) -> list[SavedScene]:
                 "Pick a box by π, draw a ball by B, write down its colour, put it back, and move on by A. "
                 "Press PageDown for each step. The boxes are the hidden states and the colours are the observations."
             ),
-            _sampled(four, 5, _SEED),
+            _sampled(four, 5, _OPEN_SEED),
             (("sampler",),),
             story="sampling",
         ),
@@ -43,7 +43,7 @@ def _the_model(three: Document, four: Document) -> list[SavedScene]:
                 "This is what makes the model hidden. Ask the class to guess the boxes from the colours, "
                 "then press H to lift the curtain."
             ),
-            _sampled(four, 5, _SEED + 1),
+            _sampled(four, 5, _CURTAINED_SEED),
             (("sampler",),),
             story="sampling",
             curtain=True,
@@ -67,7 +67,7 @@ def _the_model(three: Document, four: Document) -> list[SavedScene]:
                 "λ = (A, B, π). Each row of A and of B sums to 1, and so does π."
             ),
             three,
-            (("graph",), ("concepts",)),
+            (("graph", "parameters"), ("concepts",)),
             story="concepts",
             last=Address("parts", 0, 4),
         ),
@@ -130,7 +130,7 @@ def _evaluation(three: Document) -> list[SavedScene]:
             three,
             (("paths", "working"),),
             story="paths",
-            first=Address("list", 0, 26),
+            first=Address("first", 0, 0),
             step="column",
         ),
         _scene(

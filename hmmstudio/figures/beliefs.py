@@ -172,7 +172,8 @@ class BeliefsFigure:
         style = Type(ink.size.text if area.height() > 20 and area.width() > 50 else ink.size.tiny_text, True)
         name = (ink.scene.document.symbols if is_symbol else ink.scene.document.states)[k]
         texts = [ink.scene.formatter(number, digits) for digits in (3, 2)]
-        for text in (f"{name}  {texts[0]}", *texts):
+        has_room = text_width(f"{name}  0.000", style) <= area.width() - 4
+        for text in [f"{name}  {texts[0]}"] * has_room + texts:
             if area.height() >= style.size and text_width(text, style) <= area.width() - 4:
                 ink.text(from_qpoint(area.center()), text, style, ink.theme.lettering_on(fill))
                 return

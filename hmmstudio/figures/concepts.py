@@ -75,21 +75,28 @@ class ConceptsFigure:
                     ink.theme.accent,
                 )
                 room = card.right() - left - 8
+                # In a narrow card, a table's formula takes a third line.
+                is_stacked = part.table is not None and room < 32 * size
+                y -= size * 0.85 * is_stacked
+                ink.text(
+                    complex(left, y - size * (0.7 - 0.2 * is_stacked)),
+                    str(part.name),
+                    name,
+                    align="left",
+                    width=room,
+                )
                 words = ink.text(
-                    complex(left, y - size * 0.7), str(part.name), name, align="left", width=room
-                ).united(
-                    ink.text(
-                        complex(left, y + size * 0.75),
-                        str(part.meaning),
-                        meaning,
-                        ink.theme.muted,
-                        "left",
-                        room,
+                    complex(left, y + size * 0.7), str(part.meaning), meaning, ink.theme.muted, "left", room
+                )
+                if is_stacked:
+                    self._paint_formula(
+                        part.formula, QRectF(left, y + size * 1.3, room, size * 1.7), size + 2, 0
                     )
-                )
-                self._paint_formula(
-                    part.formula, card.adjusted(words.right() - card.left() + 16, 0, -14, 0), size + 3, 1
-                )
+                else:
+                    beside = max(words.right(), left + text_width(str(part.name), name)) + 16
+                    self._paint_formula(
+                        part.formula, card.adjusted(beside - card.left(), 0, -14, 0), size + 3, 1
+                    )
 
     def _paint_problems(self) -> None:
         ink, area, size = self.ink, self.area, self.size

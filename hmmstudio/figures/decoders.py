@@ -39,7 +39,7 @@ class DecodersFigure:
         )
         self.axis.look_at(story.timeline.time_at(position), scroll)
         height = self.axis.span.height() - self.header - TimeAxis.OVERVIEW * self.axis.scrolls
-        self.row_pitch = min(height / len(story.decodings), 72)
+        self.row_pitch = min(height / len(story.decodings), 96)
 
     def paint(self) -> None:
         ink, story, axis, small = self.ink, self.story, self.axis, Type(self.ink.size.small_text)
@@ -61,14 +61,21 @@ class DecodersFigure:
                 axis.span.width(),
                 self.row_pitch,
             )
-            ink.text(
+            name = ink.text(
                 complex(self.area.left(), track.center().y()), str(decoding.name), self.style, align="left"
             )
+            ink.hit(name, Ref(decoding.quantity, decoding.first_difference) if decoding.quantity else None)
             done = np.ones(len(axis.visible))
             if decoding.quantity is not None:
                 done[:] = story.timeline.progress_along(
                     self.position, partial(story.address_of, decoding.quantity), axis.visible
                 )
+            if (
+                decoding.quantity == "greedy"
+                and (t := self._unfinished_column) is not None
+                and t in axis.visible
+            ):
+                done[t - axis.visible.start] = 0
             reference_done = done if row == 0 else reference_done
             with ink.clipped(axis.span):
                 (self._paint_tags if axis.pitch >= _NARROWEST_TAG else self._paint_strip)(
@@ -80,6 +87,15 @@ class DecodersFigure:
                 self._paint_verdict(track, decoding)
         axis.paint_overview(ink, axis.count, lambda t: ink.observation_tint(int(story.results.codes[t])))
         self._paint_key()
+
+    @property
+    def _unfinished_column(self) -> int | None:
+        """The one that Viterbi is filling beside this figure, whose largest cell is not known yet."""
+        scene, cell = self.ink.scene, self.ink.scene.subject
+        if scene.step is None or cell is None or cell.quantity != "delta" or scene.terms_shown == math.inf:
+            return None
+        is_done = cell.i == self.story.results.n_states - 1 and scene.terms_shown >= scene.step.stages
+        return None if is_done and scene.formatter.asked is None else cell.t
 
     def _done(self, decoding: Decoding, t: int) -> float:
         if decoding.quantity is None:
@@ -93,7 +109,7 @@ class DecodersFigure:
     def _tag(self, track: QRectF, t: int) -> QRectF:
         pitch = self.axis.pitch
         width = pitch - clamp(pitch * 0.22, 2, 22) if pitch >= _NARROWEST_TAG else pitch
-        return box_around(complex(self.axis.x(t), track.center().y()), width, min(track.height() - 6, 40))
+        return box_around(complex(self.axis.x(t), track.center().y()), width, min(track.height() - 6, 48))
 
     def _strip(self, track: QRectF) -> QRectF:
         return self._tag(track, self.axis.visible[0]).united(self._tag(track, self.axis.visible[-1]))
@@ -137,7 +153,11 @@ class DecodersFigure:
                     from_qpoint(self._tag(track, times[k]).topRight()) + complex(-1.5, 1.5)
                 )
         for k in np.flatnonzero(decoding.impossible[times.start : times.stop] & done).tolist():
-            ink.cross(complex(self.axis.x(times[k]) - self.axis.pitch / 2, track.center().y()), 7)
+            # Where the tags are too close for a cross between them, it sits on their lower edge.
+            y = track.center().y() if self.axis.pitch > 34 else self._tag(track, times[k]).bottom()
+            ink.cross(
+                complex(self.axis.x(times[k]) - self.axis.pitch / 2, y), 7 if self.axis.pitch > 34 else 5
+            )
         for ref in {ink.scene.subject, ink.scene.pointed}:
             if ref and ref.quantity == decoding.quantity and ref.t in times:
                 ink.shape(

@@ -1,7 +1,6 @@
 """A and B as grids of small charts, in which each observed frequency closes in on its probability."""
 
 import math
-from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -78,7 +77,7 @@ def _paint_chart(ink: Ink, area: QRectF, story: FrequenciesStory, ref: Ref) -> N
     points = [point(along, value) for along, value in zip(_ALONG, curve, strict=False) if not np.isnan(value)]
     if not points:
         return
-    ink.lines(pairwise(points), colour, ink.size.outline)
+    ink.polyline(points, colour, ink.size.outline)
     ink.dot(points[-1], min(area.width() / 16, 3.5), colour)
     text = ink.fitted(Number.of(float(curve[-1])), style, area.width() - 6, 3)
     model, y = " → " + ink.scene.formatter(truth, 3), area.top() + style.size / 2 + 5

@@ -170,7 +170,7 @@ def _loop_reach(radius: float) -> float:
 def fitted(skeleton: Skeleton, width: float, height: float, sizes: Sizes) -> Camera:
     """The closest camera that shows everything."""
     if not skeleton.states:
-        return Camera(0.9, complex(width, height) / 2)
+        return Camera(clamp(height / 420, 0.65, 0.9), complex(width, height) / 2)
     nodes = np.array([*skeleton.states, *skeleton.symbols])
     loops = _loop_directions(skeleton)
     loop_nodes, loop_ways = nodes[list(loops)], np.array(list(loops.values()))

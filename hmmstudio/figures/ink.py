@@ -167,6 +167,10 @@ class Ink:
         if lines := [QLineF(start.real, start.imag, end.real, end.imag) for start, end in ends]:
             self.painter.drawLines(lines)
 
+    def polyline(self, points: Sequence[complex], colour: QColor, width: float) -> None:
+        self.pen(colour, width)
+        self.painter.drawPolyline(QPolygonF(list(map(qpoint, points))))
+
     def cross(self, centre: complex, radius: float) -> None:
         """Marks what cannot happen."""
         self.shape(box_around(centre, 2 * radius, 2 * radius), self.theme.error, self.theme.card)
@@ -304,7 +308,8 @@ class Ink:
         if not is_lettered(name) and room < 2.2 * style.size and room < text_width(name, style) <= width:
             self.text(centre, name, style)
             return
-        name = "" if is_lettered(name) else elided(name, style, room).removeprefix("…")
+        name = "" if is_lettered(name) else elided(name, style, room)
+        name = "" if "…" in name and len(name) < 4 else name
         beside = text_width(name, style) + 6 if name else 0
         self.ball(centre - beside / 2, radius, symbol)
         self.text(centre - beside / 2 + radius + 6, name, style, align="left")

@@ -1,4 +1,4 @@
-"""The log-likelihood against the updates. pyqtgraph lays out the plot off screen, and any painter can take it."""
+"""The log-likelihood against the updates. pyqtgraph lays out the axes off screen, and any painter can take them."""
 
 import math
 from collections.abc import Callable
@@ -34,11 +34,8 @@ class _Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
         self.hideButtons()
         self.getAxis("left").setStyle(maxTickLevel=0)
         self.showGrid(y=True, alpha=0.5)
-        self.ahead, self.curve = self.plot(antialias=True), self.plot(antialias=True)
 
-    def lay_out(
-        self, ink: Ink, area: QRectF, values: list[float], shown: int, low: float, high: float
-    ) -> None:
+    def lay_out(self, ink: Ink, area: QRectF, last: int, low: float, high: float) -> None:
         # Its pens are measured in the device's own pixels.
         theme, pixel = (
             ink.theme,
@@ -52,16 +49,7 @@ class _Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
         decimals = "." + "0" * math.ceil(1 - math.log10(high - low)) if high - low < 10 else ""
         self.getAxis("left").setWidth(text_width(f"-{max(-low, 1):.0f}{decimals}", Type(ink.size.text)) + 14)
         self.getAxis("bottom").setHeight(ink.size.text + 10)
-        self.ahead.setData(
-            range(shown, len(values)),
-            values[shown:],
-            pen=pyqtgraph.mkPen(theme.faint, width=pixel * ink.size.stroke),
-        )
-        self.curve.setData(
-            values[: shown + 1], pen=pyqtgraph.mkPen(theme.accent, width=pixel * (ink.size.stroke + 0.5))
-        )
-        last = max(len(values) - 1, 1)
-        self.setRange(xRange=(-0.02 * last, 1.03 * last), yRange=(low, high), padding=0)
+        self.setRange(xRange=(-0.02 * last, 1.06 * last), yRange=(low, high), padding=0)
         self.getPlotItem().setGeometry(QRectF(QPointF(), area.size()))
         self.getPlotItem().layout.activate()
         self.scene().prepareForPaint()
@@ -80,7 +68,7 @@ def paint_learning(ink: Ink, area: QRectF, run: Run, shown: int) -> Callable[[co
     values, truth = [iteration.log_likelihood for iteration in run.iterations], run.true_log_likelihood
     levels = values if truth is None else [*values, truth]
     margin = max((max(levels) - min(levels)) * 0.15, 1e-3)
-    plot.lay_out(ink, area, values, shown, min(levels) - margin, max(levels) + margin)
+    plot.lay_out(ink, area, max(len(values) - 1, 1), min(levels) - margin, max(levels) + margin)
     ink.painter.save()
     plot.scene().render(ink.painter, area, QRectF(QPointF(), area.size()))
     ink.painter.restore()
@@ -100,6 +88,12 @@ def paint_learning(ink: Ink, area: QRectF, run: Run, shown: int) -> Callable[[co
             [(start, complex(area.right(), start.imag))], theme.colour("green"), ink.size.outline, dashed=True
         )
         ink.text(start + complex(4, -12), _("the true model"), style, theme.colour("green"), "left")
+    # pyqtgraph's own curve needs a pen that ignores the plot's scale, which many SVG viewers lack.
+    stride = len(values) // 1000 + 1
+    for first, last, colour in ((shown, len(values) - 1, theme.faint), (0, shown, theme.accent)):
+        ink.polyline(
+            [point(k, values[k]) for k in (*range(first, last, stride), last)], colour, ink.size.stroke + 0.4
+        )
     for update in range(shown if len(values) <= _MOST_DOTS else 0):
         ink.dot(point(update, values[update]), 3, theme.accent)
     here = point(shown, values[shown])

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 
 from hmmstudio.document.document import Parameters
 from hmmstudio.figures.curves import clamp, from_qpoint
-from hmmstudio.figures.ink import Ink, Type, text_width
+from hmmstudio.figures.ink import Ink, Type, is_lettered, text_width
 from hmmstudio.figures.typesetting import italic
 from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table
 
@@ -61,7 +61,12 @@ def paint_column_name(ink: Ink, area: QRectF, ref: Ref) -> None:
         )
         ink.text(centre, name, style, ink.scene.state_colour(ref.j), width=area.width())
     elif ref.quantity == "emission":
-        ink.named_ball(centre, 8, ref.j, Type(ink.size.small_text), area.width() + 2)
+        style, symbols = Type(ink.size.small_text), ink.scene.document.symbols
+        widest = max(text_width(name, style) * (not is_lettered(name)) for name in symbols[:20])
+        if widest <= area.width() < widest + 20:
+            ink.text(centre, symbols[ref.j], style)
+        else:
+            ink.named_ball(centre, 8, ref.j, style, area.width() + 2)
 
 
 def paint_table_name(ink: Ink, area: QRectF, table: Table) -> None:

@@ -1,15 +1,12 @@
 """A worked solution on A4 pages. Blocks become strips, which are never split, and strips fill pages."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF
 from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter, QTextLayout, QTextOption
-from PySide6.QtSvg import QSvgRenderer
 
-from hmmstudio.figures import typesetting
 from hmmstudio.figures.ink import Ink, Type
 from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import LIGHT, font
@@ -138,15 +135,8 @@ def _rule(right: float, colour: QColor, left: float = _INDENT, height: float = 4
     return _Strip(height, lambda ink: ink.lines(ends, colour, 1.2), stays_with_next=True)
 
 
-def _for_paper(latex: str) -> typesetting.Formula:
-    """In a PDF, Qt outlines every glyph of an SVG, as if in bold, unless the stroke has no width."""
-    colour = LIGHT.text.name()
-    svg = re.sub(r'fill="#\w+"', f'fill="{colour}" stroke-width="0"', typesetting.typeset(latex))
-    return formula(latex, colour)._replace(renderer=QSvgRenderer(svg.encode()))
-
-
 def _formulas(sources: Sequence[str]) -> _Strip:
-    rules = [_for_paper(latex) for latex in sources]
+    rules = [formula(latex, LIGHT.text.name()) for latex in sources]
     sizes = [min(_SIZE, (_WIDTH - 2 * _INDENT) / rule.box.width()) for rule in rules]
     heights = (rule.box.height() * size + _GAP for rule, size in zip(rules, sizes, strict=True))
     *tops, bottom = accumulate(heights, initial=1.5 * _GAP)

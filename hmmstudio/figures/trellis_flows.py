@@ -105,7 +105,7 @@ def _term_texts(ink: Ink, layout: TrellisLayout, step: Step) -> list[str]:
         return all(text_width(text, style) <= room for text in texts)
 
     return next(
-        (texts for texts in options if fits(texts, room)), weights if fits(weights, room + 24) else []
+        (texts for texts in options if fits(texts, room)), weights if fits(weights, room + 17) else []
     )
 
 
@@ -184,7 +184,9 @@ def paint_meeting(ink: Ink, layout: TrellisLayout, step: Step, labels: bool) -> 
             style = Type(ink.size.text, True)
             text = f"{name} {ink.fitted(number, style, 52, 4)}"
             with ink.faded(progress):
-                spot = rim + side * (text_width(text, style) / 2 + 22)
+                spot = rim + side * min(
+                    text_width(text, style) / 2 + 22, (layout.axis.pitch - layout.cell_width) / 2
+                )
                 ink.tag(spot, text, style, colour, number.ref, ink.theme.tint(colour, 0.14))
         elif not labels and not 0 <= t + side < layout.length:
             ink.arrow(arc(rim + side * 40, rim + side * 3), colour, ink.size.stroke, progress)

@@ -69,6 +69,6 @@ def paint_strands(ink: Ink, layout: TrellisLayout, story: AllPathsStory) -> None
             ink.lines(ends, ink.theme.tint(ink.scene.state_colour(state), strength))
     if listed == layout.position and story.possible[count - 1] >= listed - 1:
         newest = [complex(column[-1]) for column in points]
-        ink.lines(pairwise(newest), ink.theme.accent, ink.size.heavy_stroke - 0.5)
+        ink.polyline(newest, ink.theme.accent, ink.size.heavy_stroke - 0.5)
         for point in newest:
             ink.dot(point, 5, ink.theme.accent)

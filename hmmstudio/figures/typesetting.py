@@ -16,7 +16,6 @@ from hmmstudio.teaching.notation import Run
 from hmmstudio.teaching.working import Piece
 
 _REFERENCE_SIZE = 20
-_STAND_IN_COLOUR = "#123456"
 _SCRIPT_SCALE = 0.72
 _SCRIPT_SHIFT = {"none": 0.0, "sub": 0.22, "super": -0.36}
 
@@ -42,15 +41,15 @@ def typeset(latex: str) -> str:
             import ziamath  # slow to import, and not needed until a formula is on show
 
             ziamath.config.svg2 = False
-            _svgs[latex] = ziamath.Latex(
-                latex, size=_REFERENCE_SIZE, color=_STAND_IN_COLOUR, inline=True
-            ).svg()
+            _svgs[latex] = ziamath.Latex(latex, size=_REFERENCE_SIZE, color="#000000", inline=True).svg()
     return _svgs[latex]
 
 
 @cache
 def formula(latex: str, colour: str) -> Formula:
-    renderer = QSvgRenderer(typeset(latex).replace(_STAND_IN_COLOUR, colour).encode())
+    # In a PDF, Qt outlines every glyph as if in bold, unless the stroke has no width.
+    svg = re.sub(r'fill="#\w+"', f'fill="{colour}" stroke-width="0"', typeset(latex))
+    renderer = QSvgRenderer(svg.encode())
     box = renderer.viewBoxF()
     return Formula(renderer, QRectF(box.topLeft() / _REFERENCE_SIZE, box.size() / _REFERENCE_SIZE))
 

@@ -4,9 +4,9 @@ import math
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt, Signal
+from PySide6.QtCore import QByteArray, QChildEvent, QEvent, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabBar, QTabWidget, QWidget
 
 from hmmstudio.document.setting import Columns, PanelKey
 from hmmstudio.gui.dock import Dock
@@ -117,15 +117,23 @@ class DockArea(QMainWindow):
         if wanted.isHidden() and wanted is not current:
             was_default = self._is_default
             self._fronts[self._layout.place_of(key)] = key
+            sizes = {
+                wanted if dock is current else dock: dock.size()
+                for dock in self.docks.values()
+                if not dock.isHidden()
+            }
             wanted.setFloating(current.isFloating())
             if current.isFloating():
                 wanted.setGeometry(current.geometry())
             else:
-                self.tabifyDockWidget(current, wanted)
+                self.splitDockWidget(current, wanted, Qt.Orientation.Vertical)
             wanted.show()
             if current.isAncestorOf(QApplication.focusWidget() or self):
                 wanted.panel.setFocus()
             current.hide()
+            docked = [dock for dock in sizes if not dock.isFloating()]
+            self.resizeDocks(docked, [sizes[dock].width() for dock in docked], Qt.Orientation.Horizontal)
+            self.resizeDocks(docked, [sizes[dock].height() for dock in docked], Qt.Orientation.Vertical)
             self._is_default = was_default
         wanted.show()
         wanted.raise_()
@@ -216,6 +224,9 @@ class DockArea(QMainWindow):
         # The only presses that reach the area itself are on the separators between docks.
         if event.type() == QEvent.Type.MouseButtonPress:
             self._is_default = False
+        if isinstance(event, QChildEvent) and event.polished() and isinstance(bar := event.child(), QTabBar):
+            # Qt parks spare tab bars out of sight, where Tab would stop at them.
+            bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         return super().event(event)
 
     def _on_rearranged(self) -> None:

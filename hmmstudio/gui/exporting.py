@@ -25,7 +25,8 @@ from hmmstudio.teaching.stories import STORY_OF, kind_of
 
 Export = Iterator[float | bytes]
 
-MOST_STEPS = 200
+MOST_STEPS = 600
+_MOST_CELLS = 200
 MOST_SLIDES = 2000
 _LARGEST = QSizeF(3200, 2400)
 _WORKING_HEIGHT = 190
@@ -136,7 +137,7 @@ def animation(state: AppState, key: PanelKey, suffix: str, title: str) -> Export
     playback, size, with_working = state.playback, _usual_size(state, key), key not in _CAPTIONED
     playback.drive(STORY_OF[key])
     _measured(state, key, size)
-    if playback.step_count > MOST_STEPS:
+    if playback.step_count > _MOST_CELLS:
         playback.set_grain("column")
     if (count := playback.step_count) > MOST_STEPS:
         message = Message(

@@ -20,7 +20,7 @@ def show_keys(parent: QWidget, actions: Iterable[QAction]) -> None:
     keys += [
         (_("Ctrl+arrows"), _("Go from number to number in a figure")),
         ("+, −, Enter", _("Change or type the probability reached")),
-        (_("Shift+←, Shift+→"), _("Select observations, in the strip")),
+        (_("Shift+←, Shift+→"), _("Select an observation, in the strip")),
         (_("Menu key"), _("Rename or remove, in the tables")),
     ]
     dialog = QDialog(parent)

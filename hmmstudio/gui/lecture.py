@@ -32,6 +32,7 @@ class Lecture(QObject):
         self.is_blank = False
         self._hides_states_until_click = False
         self._own_options: Options | None = None
+        self._own_grain = state.playback.chosen_grain
         state.scene_changed.connect(self._set_up)
 
     @property
@@ -53,9 +54,11 @@ class Lecture(QObject):
                     **vars(replace(self._own_options, formatter=formatter, own_path=state.options.own_path))
                 )
                 self._own_options = None
+                playback.set_grain(self._own_grain)
                 self.arranged.emit(None)
             return
-        self._own_options = self._own_options or state.options
+        if self._own_options is None:
+            self._own_options, self._own_grain = state.options, playback.chosen_grain
         chosen = self.scenes[state.scene_index].rivals
         rivals = tuple(
             Rival(name, model, document.aliases)

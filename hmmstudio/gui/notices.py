@@ -27,7 +27,13 @@ class NoticeCard(QFrame):
         layout = QVBoxLayout(self) if stacked else QHBoxLayout(self)
         layout.setContentsMargins(12, 6, 8, 6)
         layout.addWidget(text, 1)
-        layout.addWidget(row(*self.buttons.values(), *[closer] * bool(closer), *[None] * stacked))
+        self._tools = row(*self.buttons.values(), *[closer] * bool(closer), *[None] * stacked)
+        layout.addWidget(self._tools)
+
+    @property
+    def natural_width(self) -> int:
+        """With its text on one line."""
+        return self.fontMetrics().horizontalAdvance(self.notice.text) + self._tools.sizeHint().width() + 44
 
 
 class NoticeSlot(QWidget):
@@ -106,9 +112,10 @@ class Toasts(QObject):
 
     def _place(self) -> None:
         gap = self._state.theme.size.gap
-        bottom, width = self._over.height() - 2 * gap, min(_TOAST_WIDTH, self._over.width() - 4 * gap)
+        bottom = self._over.height() - 2 * gap
         for rank, card in enumerate(reversed(self.cards)):
             card.ensurePolished()
+            width = min(card.natural_width, _TOAST_WIDTH, self._over.width() - 4 * gap)
             height = card.heightForWidth(width)
             card.setGeometry(self._over.width() - width - 3 * gap, bottom - height, width, height)
             card.setVisible(rank < _MOST_TOASTS)

@@ -61,6 +61,16 @@ class PictureView(FigureView):
             bar.valueChanged.connect(self._hold)
             bar.hide()
         state.playback.moved.connect(self._follow)
+        state.pinned.connect(self._show_pinned)
+
+    def _show_pinned(self) -> None:
+        """Scroll to a cell that was clicked elsewhere, or at the very edge."""
+        cell, axis, layout = self.state.scene.subject, self.painted.axis, self.painted.trellis
+        if cell and cell.is_cell and axis and layout and self.isVisible():
+            column = cell.t + layout.lead
+            self.scroll_to(
+                clamp(axis.scroll, column + (cell.quantity == "xi") - axis.columns_on_show, column)
+            )
 
     def paint(self, ink: Ink, area: QRectF) -> None:
         had_bar = self.across.maximum() > 0

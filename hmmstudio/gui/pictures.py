@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QRectF
@@ -202,7 +202,11 @@ def _summed_paths(state: AppState, story: AllPathsStory) -> PathList | None:
 
 def _list(figure: path_list.PathListFigure, look: Look, done: float = math.inf) -> Painted:
     overflow = max(figure.height - figure.body.height(), 0)
-    followed = (done + 1) * path_list.ROW - figure.body.height() if done <= len(figure.listing.rows) else 0
+    followed = (
+        (done + 1) * path_list.ROW - figure.body.height()
+        if done <= len(figure.listing.rows)
+        else overflow * figure.sums
+    )
     offset = clamp(followed if look.offset is None else look.offset.imag, 0, overflow)
     figure.paint(offset, done)
     return Painted(overflow=overflow * 1j, offset=offset * 1j)
@@ -223,11 +227,12 @@ all_paths_trellis = partial(_trellis, "paths")
 def _all_paths(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     story, split = state.story("paths"), area.width() * PATH_LIST_SHARE
     if isinstance(story, AllPathsStory) and area.width() >= _ROOM_FOR_BOTH:
-        all_paths_list(ink, area.adjusted(0, 0, split - area.width(), 0), state, look)
-        area = area.adjusted(split, 0, 0, 0)
-    elif isinstance(story, AllPathsStory) and state.position("paths") < len(story.listing.rows):
+        listed = all_paths_list(ink, area.adjusted(0, 0, split - area.width(), 0), state, look)
+        merged = all_paths_trellis(ink, area.adjusted(split, 0, 0, 0), state, look)
+        return replace(merged, overflow=listed.overflow * (len(story.listing.rows) <= _MOST_ROUTES))
+    if isinstance(story, AllPathsStory) and state.position("paths") <= len(story.listing.rows):
         return all_paths_list(ink, area, state, look)
-    elif isinstance(story, AllPathsStory):
+    if isinstance(story, AllPathsStory):
         area = path_list.paint_multiplications(ink, area, story)
     return all_paths_trellis(ink, area, state, look)
 

@@ -11,7 +11,6 @@ from PySide6.QtSvg import QSvgGenerator
 
 from hmmstudio.figures.ink import Ink
 from hmmstudio.figures.scene import Scene
-from hmmstudio.figures.theme import families
 
 # One of the figures' units is a pixel at this resolution, which is also the one that pyqtgraph's axes assume.
 _DOTS_PER_INCH = 96
@@ -63,9 +62,8 @@ def as_svg(sheet: Sheet, title: str) -> bytes:
     generator.setViewBox(QRectF(0, 0, sheet.size.width(), sheet.size.height()))
     generator.setTitle(title)
     sheet.paint_on(generator, outlines_math=True)
-    # Qt names only the first family, and a viewer without it would fall back to a serif.
-    stack = ", ".join([*(f"'{family}'" for family in families()), "Helvetica", "Arial", "sans-serif"])
-    return re.sub(rb'font-family="Inter"', f'font-family="{stack}"'.encode(), bytes(buffer.data().data()))
+    # A viewer that has none of the named fonts would fall back to a serif.
+    return re.sub(rb'(font-family="[^"]*)"', rb'\1,Helvetica,Arial,sans-serif"', bytes(buffer.data().data()))
 
 
 class Pdf:

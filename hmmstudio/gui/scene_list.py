@@ -122,7 +122,7 @@ class SceneList(QFrame):
         is_scene = self._state.scene_index is not None
         for widget in (self.range, self._back, self._next):
             widget.setVisible(is_scene)
-        if is_scene and self.isVisible():
+        if is_scene:
             first, last = map(round, self._lecture.bounds)
             self.range.setText(
                 " " + _("Steps {first:,} to {last:,}", first=first, last=last) if last > first else ""

@@ -22,7 +22,7 @@ _ROOM: dict[PanelKey, tuple[QSizeF, float]] = {
     "graph": (QSizeF(235, 200), 3),
     "parameters": (QSizeF(270, 120), 0.3),
     "working": (QSizeF(440, 122), 0.3),
-    "concepts": (QSizeF(310, 300), 3),
+    "concepts": (QSizeF(285, 300), 3),
     "decoders": (QSizeF(400, 126), 0.5),
     "ranking": (QSizeF(280, 120), 1),
     "tables": (QSizeF(280, 110), 1),

@@ -111,6 +111,7 @@ class TransportBar(QFrame):
         self.play.show_icon("pause" if self._playback.is_playing else "play")
         self.speed.setText(f"{self._playback.speed:g}×")
         self._driver.setText(self._titles[self._playback.driver])
+        self.grain.choose(self._playback.chosen_grain)
         self.grain.setVisible(self._playback.has_grains)
         self._show_position()
 

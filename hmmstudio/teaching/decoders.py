@@ -1,6 +1,6 @@
 """Three ways to name the hidden states, beside the truth: greedy, best per step, and Viterbi."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,13 +11,13 @@ from hmmstudio.i18n import Message
 from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Cell, Quantity, Ref, of_path
 from hmmstudio.teaching.results import Results
-from hmmstudio.teaching.steps import Step, Term
+from hmmstudio.teaching.steps import Rule, Step, Term
 from hmmstudio.teaching.story import Options, SequenceStory
 from hmmstudio.teaching.timeline import Address, Phase, Timeline
 from hmmstudio.teaching.viterbi import ViterbiStory
 
-_GREEDY = r"\hat{q}_t = \arg\,\max_{i}\, \delta_t(i)"
-_STEPWISE = r"\hat{q}_t = \arg\,\max_{i}\, \gamma_t(i)"
+_GREEDY = Rule(r"\hat{q}_t = \arg\,\max_{i}\, \delta_t(i)", r"\hat{q}_t = \arg\,\max_{i}\, \ln \delta_t(i)")
+_STEPWISE = Rule(r"\hat{q}_t = \arg\,\max_{i}\, \gamma_t(i)", r"\hat{q}_t = \arg\,\max_{i}\, \ln \gamma_t(i)")
 _ACCURACY = r"f = \#\{t : \hat{q}_t = q_t\} \,/\, T"
 
 
@@ -41,6 +41,10 @@ class Decoding:
     def differences(self) -> int:
         return int(np.count_nonzero(self.differs))
 
+    @cached_property
+    def first_difference(self) -> int:
+        return int(self.differs.argmax())
+
     def states_at(self, t: int) -> tuple[int, ...]:
         tied = [] if self.best is None else np.flatnonzero(self.best[t]).tolist()
         return tuple(dict.fromkeys([int(self.path[t]), *tied])) if self.path[t] >= 0 else ()
@@ -51,10 +55,13 @@ class DecodersStory(SequenceStory):
 
     explains = ("greedy", "stepwise", "accuracy")
     needs_possible = True
+    modes = ("plain", "log")
 
     def __init__(self, results: Results, options: Options) -> None:
         super().__init__(results, options)
-        self._viterbi = ViterbiStory(results, Options(curtained=options.curtained))
+        self._viterbi = ViterbiStory(
+            results, replace(options, formatter=replace(options.formatter, mode=self.mode))
+        )
         trellis, truth = results.viterbi, None if options.curtained else results.true_path
         assert trellis.path is not None
         self.truth = truth
@@ -86,7 +93,7 @@ class DecodersStory(SequenceStory):
             right, known = self._tally(differs)
             accuracy = Number.of(right / known, Ref("accuracy", j=len(self.decodings)))
         impossible = score.impossible_moves if score else np.zeros(len(path), bool)
-        joint = Number(score.log_joint, of_path("joint", path)) if score else None
+        joint = self.values.number(score.log_joint, of_path("joint", path)) if score else None
         self.decodings.append(Decoding(name, quantity, path, best, differs, impossible, joint, accuracy))
 
     def _tally(self, differs: NDArray[np.bool_]) -> tuple[int, int]:
@@ -145,5 +152,5 @@ class DecodersStory(SequenceStory):
         terms = tuple(
             Term(i, (self.values.cell(table, t, i),), i in winners) for i in range(results.n_states)
         )
-        value = Number(terms[winners[0]].value.log, Ref(decoding.quantity, t))
-        return Step(sentence, _GREEDY if is_greedy else _STEPWISE, value, terms, "max")
+        value = self.values.number(terms[winners[0]].value.log, Ref(decoding.quantity, t))
+        return Step(sentence, (_GREEDY if is_greedy else _STEPWISE).of(self.mode), value, terms, "max")

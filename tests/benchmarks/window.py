@@ -35,9 +35,9 @@ FIRST_PAINT = """
 import os, sys
 from PySide6.QtCore import QStandardPaths
 QStandardPaths.setTestModeEnabled(True)
-from hmmstudio.gui.panels.trellis import TrellisView
-paint = TrellisView.paint
-TrellisView.paint = lambda *arguments: (paint(*arguments), os._exit(0))
+from hmmstudio.figures.trellis import TrellisFigure
+paint = TrellisFigure.paint
+TrellisFigure.paint = lambda *arguments: (paint(*arguments), os._exit(0))
 from hmmstudio.cli import main
 sys.argv = ["hmmstudio"]
 main()

@@ -67,5 +67,15 @@ def snapshot(document):
             (item.name, item.observations.to_list(), item.states and item.states.to_list(), item.seed)
             for item in document.sequences
         ],
+        "scenes": [
+            (
+                s.title,
+                s.notes,
+                s.setting,
+                snapshot(s.document),
+                [(name, snapshot(rival)) for name, rival in s.rivals],
+            )
+            for s in document.scenes
+        ],
         "paths": [item.path and item.path.to_list() for item in document.sequences],
     }

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from hmmstudio import i18n
 from hmmstudio.gui.launch import diagnosis
 
 try:
@@ -46,6 +47,7 @@ def new_user(application, tmp_path, monkeypatch):
         return users[-1]
 
     yield open_window
+    i18n.set_language("en")
     for user in users:
         user.leave()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -127,12 +127,11 @@ def test_a_decoder_explains_its_choice(new_user):
 def test_the_forecast_runs_as_far_as_asked(new_user):
     user = new_user("umbrella")
     panel = open_view(user, "Forecast")
+    click_number(user, panel.view, Ref("filtered", 1, 0))
+    assert user.working.endswith("= 0.883357")  # Russell and Norvig
     user.click(panel.horizon)
     user.keys("Ctrl+A")
     user.type("20\n")
-    user.wait_for_jobs()
-    click_number(user, panel.view, Ref("filtered", 1, 0))
-    assert user.working.endswith("= 0.883357")  # Russell and Norvig
     user.click(panel.view, complex(panel.view.width() - 20, 70))
     assert user.state.scene.subject == Ref("forecast", len(user.observations) + 19, 0)
     assert user.working.endswith("= 0.5")

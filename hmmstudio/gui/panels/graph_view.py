@@ -51,7 +51,6 @@ class GraphView(FigureView):
         self._hint = ""
         self._rim: complex | None = None
         self._wheel = ValueWheel(state, self)
-        self.setAccessibleName(_("State graph"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         state.document_changed.connect(self._on_edit)
         state.replaced.connect(self.fit)
@@ -110,18 +109,21 @@ class GraphView(FigureView):
         yield
         self._is_held = False
 
-    def fit_if_spilling(self) -> None:
-        figure, room = self.figure, QRectF(self.rect()).adjusted(0, 0, 0, -_HINT_HEIGHT)
+    def _extent(self) -> QRectF:
+        figure = self.figure
         parts = [box_around(centre, 2 * figure.radius, 2 * figure.radius) for centre in figure.states]
         parts += [box_around(edge.label, 30, 16) for edge in figure.edges]
         parts += [box_around(centre, 60, 80) for centre in figure.symbols]
-        whole = reduce(QRectF.united, parts, QRectF())
-        if self._is_zoomed or room.contains(whole):
+        return reduce(QRectF.united, parts, QRectF())
+
+    def fit_if_spilling(self) -> None:
+        """Shrink and slide no more than is needed, so that the states stay under the user's hand."""
+        whole, room = self._extent(), QRectF(self.rect()).adjusted(0, 0, 0, -_HINT_HEIGHT)
+        if self._is_zoomed or whole.isEmpty() or room.contains(whole):
             return
-        if whole.width() > room.width() or whole.height() > room.height():
-            self.fit()
-            return
-        # Where sliding is enough, slide, so that the graph keeps its size under the user's hand.
+        if (shrink := min(room.width() / whole.width(), room.height() / whole.height())) < 1:
+            self._camera = self.camera.zoomed(shrink * 0.97, from_qpoint(whole.center()))
+            whole = self._extent()
         across = clamp(0, room.left() - whole.left(), room.right() - whole.right())
         down = clamp(0, room.top() - whole.top(), room.bottom() - whole.bottom())
         self._camera = self.camera._replace(offset=self.camera.offset + complex(across, down))
@@ -136,7 +138,10 @@ class GraphView(FigureView):
             self.selection = set()
         has_moved = (document.positions, len(document.states)) != (before.positions, len(before.states))
         if not self._is_held and has_moved:
-            self.fit()
+            is_placed = (
+                self._camera is not None and document.positions is not None and before.positions is not None
+            )
+            self.fit_if_spilling() if is_placed else self.fit()
 
     def arrange(self, arrangement: Arrangement) -> None:
         places = [

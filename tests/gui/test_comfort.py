@@ -1,0 +1,95 @@
+"""The keyboard, accessible names, and the language switch."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QApplication,
+    QDialogButtonBox,
+    QMenu,
+    QWidget,
+)
+
+from hmmstudio.gui import commands
+from hmmstudio.gui.language import speak
+from hmmstudio.gui.panels import PANELS
+from hmmstudio.gui.window import Window
+from hmmstudio.teaching.refs import Ref, parameter
+
+
+def test_every_control_has_a_name_and_tab_reaches_every_button(user):
+    user.keys("F4")
+    for panel in PANELS:
+        user.window.area.show_panel(panel.key)
+        user.settle()
+        for widget in (widget for widget in user.window.findChildren(QWidget) if widget.isVisible()):
+            takes_tab = bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus)
+            if (
+                isinstance(widget, QAbstractButton)
+                and widget.metaObject().className() != "QTableCornerButton"
+            ):
+                assert takes_tab
+                assert widget.text() or widget.accessibleName()
+            elif (
+                takes_tab
+                and not isinstance(widget.parent(), QAbstractSpinBox)
+                and widget.focusProxy() is None
+            ):
+                assert widget.accessibleName(), widget
+
+
+def test_numbers_are_reached_and_changed_by_keys(user):
+    user.keys("F6", "F6", "F6", "Home", "Ctrl+Right", "Ctrl+Down")
+    assert user.state.scene.subject == Ref("alpha", 1, 1)
+    user.keys("F6", "F6")
+    user.state.pin(parameter("transition", 0, 0))
+    user.keys("+", "+")
+    assert user.cells("transition")[0][0] == 0.52
+    user.keys("Return")
+    user.type("0.5\n")
+    assert user.cells("transition")[0][0] == 0.5
+
+
+def test_space_presses_a_button_that_tab_has_reached(user):
+    user.window.tabs.buttons["evaluate"].setFocus(Qt.FocusReason.TabFocusReason)
+    user.keys("Tab", "Space")
+    assert (user.window.area.workspace, user.state.playback.is_playing) == ("decode", False)
+
+
+def test_an_observation_is_replaced_by_keys(user):
+    user.keys("Ctrl+L", "Shift+Left", "Shift+Left")
+    user.type("red\n")
+    assert user.observations == ["red"] * 3
+
+
+def switch_language(user, name):
+    menu = QMenu(user.window)
+    user.window.fill_language_menu(menu)
+    next(action for action in menu.actions() if action.text() == name).trigger()
+    user.settle()
+    user.window, user.state = Window.successor, Window.successor.state
+    user.refocus()
+
+
+def test_switching_language_keeps_the_work_its_history_and_the_view(user):
+    commands.rename(user.state, "state", 0, "mine")
+    user.press("Backward β")
+    user.keys("Home", "Right")
+    switch_language(user, "简体中文")
+    try:
+        assert "后向" in str(user.window.area.docks["backward"].windowTitle())
+        assert user.window.area.docks["backward"].isVisible()
+        assert (user.state.document.states[0], user.state.playback.steps) == ("mine", 1)
+        assert user.window.isWindowModified()
+        assert QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel).buttons()[0].text().startswith("取消")
+        user.keys("Ctrl+Z")
+        assert (user.state.document.states[0], user.window.isWindowModified()) == ("Box 1", False)
+        assert QApplication.activeWindow() is user.window
+    finally:
+        speak("en")
+
+
+def test_an_untouched_example_is_translated(user):
+    switch_language(user, "繁體中文")
+    speak("en")
+    assert (user.state.document.states[0], user.observations) == ("盒子1", ["紅", "白", "紅"])
