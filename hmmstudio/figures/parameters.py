@@ -11,7 +11,7 @@ from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table
 # The first column of A and of B is wider by this much, which sets the three tables apart.
 GUTTER = 12
 HEADER_HEIGHT = 44
-_NARROWEST = 36
+_NARROWEST = 33
 
 
 def has_gutter(parameters: Parameters, column: int) -> bool:

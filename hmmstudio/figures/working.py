@@ -96,7 +96,7 @@ def paint_working(
 def paint_caption(ink: Ink, area: QRectF, sentence: str, lines: int = 1) -> QRectF:
     """A step's sentence alone, above a figure. Returns the area that is left."""
     style, margin = Type(ink.size.sentence_text), ink.size.margin
-    height = metrics(style).lineSpacing() * lines
+    height = style.size * 1.48 * lines  # as tall as Chinese needs
     top = QRectF(area.left() + margin, area.top() + 2, area.width() - 2 * margin, height)
     ink.paragraph(
         top,
@@ -104,4 +104,4 @@ def paint_caption(ink: Ink, area: QRectF, sentence: str, lines: int = 1) -> QRec
         style,
         Qt.AlignmentFlag.AlignLeft,
     )
-    return area.adjusted(0, height + ink.size.gap, 0, 0)
+    return area.adjusted(0, height + ink.size.gap / 2, 0, 0)

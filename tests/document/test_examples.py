@@ -14,7 +14,9 @@ from tests.document.documents import cells, example, steps
 
 def test_every_example_file_is_listed():
     files = (resources.files("hmmstudio.resources") / "examples").iterdir()
-    assert {file.name.removesuffix(".hmm.json") for file in files} == set(EXAMPLES) - {"lecture"} >= set(CASES)
+    assert (
+        {file.name.removesuffix(".hmm.json") for file in files} == set(EXAMPLES) - {"lecture"} >= set(CASES)
+    )
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
