@@ -4,12 +4,22 @@ from collections.abc import Sequence
 
 from hmmstudio.core import HMMError
 from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.kinds import COLUMN_KEYS, MEAN, RATE, VARIANCE
+from hmmstudio.document.numbers import written
 from hmmstudio.document.problems import model_problems
 from hmmstudio.document.rows import Row
 from hmmstudio.document.sequences import NamedSequence
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.latex import latex_number
 from hmmstudio.teaching.numbers import Formatter, Ratio
+
+# For each kind: the class, its options, and the attributes that take B with their values.
+_HMMLEARN = {
+    "categorical": ("CategoricalHMM", "n_features=len(symbols), ", "model.emissionprob_", "B"),
+    "gaussian": ("GaussianHMM", "", "model.means_, model.covars_", "means[:, None], variances[:, None]"),
+    "poisson": ("PoissonHMM", "", "model.lambdas_", "rates[:, None]"),
+}
+_LATEX_COLUMNS = {MEAN: r"\mu", VARIANCE: r"\sigma^2", RATE: r"\lambda"}
 
 
 def _python_rows(rows: Sequence[Row]) -> list[str]:
@@ -23,13 +33,19 @@ def as_numpy(parameters: Parameters) -> str:
     def matrix(rows: Sequence[Row]) -> str:
         return "np.array([\n" + "".join(f"    {row},\n" for row in _python_rows(rows)) + "])"
 
-    return (
-        "import numpy as np\n\n"
-        f"states = {list(parameters.states)!r}\n"
-        f"symbols = {list(parameters.symbols)!r}\n"
-        f"pi = np.array({_python_rows(parameters.start)[0]})\n"
-        f"A = {matrix(parameters.transition)}\n"
-        f"B = {matrix(parameters.emission)}\n"
+    def vector(row: Row) -> str:
+        return f"np.array({_python_rows([row])[0]})"
+
+    names = {"states": repr(list(parameters.states))}
+    tables = {"pi": vector(parameters.start[0]), "A": matrix(parameters.transition)}
+    if parameters.is_numeric:
+        tables |= {
+            COLUMN_KEYS[name]: vector(Row(cells)) for name, cells in parameters.numeric_columns().items()
+        }
+    else:
+        names["symbols"], tables["B"] = repr(list(parameters.symbols)), matrix(parameters.emission)
+    return "import numpy as np\n\n" + "".join(
+        f"{name} = {value}\n" for name, value in (names | tables).items()
     )
 
 
@@ -41,22 +57,32 @@ def as_hmmlearn(document: Document, sequence: NamedSequence | None) -> str:
         raise HMMError(Message("There is no model to copy yet."))
     if sequence is None or not len(sequence):
         data = "X, _ = model.sample(10, random_state=0)\n"
-    elif (sequence.observations.positions_in(document.symbols) < 0).any():
+    elif document.unknown_in(sequence.observations) or (sequence.observations.codes < 0).any():
         raise HMMError(Message("hmmlearn cannot take the missing or unknown observations of this sequence."))
+    elif document.parameters.is_numeric:
+        data = f"X = np.array([{', '.join(map(written, sequence.observations.values))}]).reshape(-1, 1)\n"
     else:
         data = (
             f"observations = {sequence.observations.to_list()!r}\n"
             "X = np.array([[symbols.index(symbol)] for symbol in observations])\n"
         )
-    imports = "import numpy as np\nfrom hmmlearn.hmm import CategoricalHMM\n"
+    name, options, targets, values = _HMMLEARN[document.parameters.kind]
+    imports = f"import numpy as np\nfrom hmmlearn.hmm import {name}\n"
     return (
         as_numpy(document.parameters).replace("import numpy as np\n", imports, 1)
-        + '\nmodel = CategoricalHMM(n_components=len(states), n_features=len(symbols), init_params="")\n'
-        "model.startprob_, model.transmat_, model.emissionprob_ = pi, A, B\n\n"
+        + f'\nmodel = {name}(n_components=len(states), {options}init_params="")\n'
+        f"model.startprob_, model.transmat_, {targets} = pi, A, {values}\n\n"
         f"{data}"
         'print("ln P(O) =", model.score(X))\n'
         'print("Viterbi path:", [states[i] for i in model.predict(X)])\n'
     )
+
+
+def _latex_real(value: float) -> str:
+    if isinstance(value, Ratio):
+        return latex_number(value.text)
+    digits, _e, exponent = f"{value:.12g}".partition("e")
+    return rf"{digits} \times 10^{{{int(exponent)}}}" if exponent else digits
 
 
 def as_latex(parameters: Parameters) -> str:
@@ -71,8 +97,15 @@ def as_latex(parameters: Parameters) -> str:
             opening, closing = rf"\left[\begin{{array}}{{{'c' * width}}}", r"\end{array}\right]"
         return opening + "\n" + " \\\\\n".join("  " + " & ".join(cells(row)) for row in rows) + "\n" + closing
 
+    emission = (
+        "".join(
+            f"{_LATEX_COLUMNS[name]} = ({', '.join(map(_latex_real, values))}), \\quad\n"
+            for name, values in parameters.numeric_columns().items()
+        )
+        or f"B = {matrix(parameters.emission)}, \\quad\n"
+    )
     return (
         f"A = {matrix(parameters.transition)}, \\quad\n"
-        f"B = {matrix(parameters.emission)}, \\quad\n"
+        f"{emission}"
         f"\\pi = ({', '.join(cells(parameters.start[0]))})^{{\\mathrm{{T}}}}\n"
     )

@@ -1,15 +1,20 @@
 """The document: a frozen value that holds what the user wrote. The valid model is derived from it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from hmmstudio import core
 from hmmstudio.document.colours import default_state_colours, default_symbol_colours
+from hmmstudio.document.kinds import NUMERIC_COLUMNS, EmissionKind, NumericRow
 from hmmstudio.document.rows import Cells, Row, looks_transposed
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.setting import Setting
+from hmmstudio.i18n import Message
 from hmmstudio.teaching.refs import TABLES, Ref, Table, parameter
 from hmmstudio.teaching.results import Results
 
@@ -25,18 +30,31 @@ class Parameters:
     start: tuple[Row, ...] = (Row(()),)
     transition: tuple[Row, ...] = ()
     emission: tuple[Row, ...] = ()
+    # A numeric kind has no symbols, and each row of B holds a state's μ and σ², or its λ.
+    kind: EmissionKind = "categorical"
 
     @classmethod
     def of_model(cls, model: core.HMM) -> Self:
-        tables = (model.start[None], model.transition, model.emission.probabilities)
-        rows = (tuple(Row(tuple(row)) for row in table.tolist()) for table in tables)
-        return cls(model.states, model.emission.symbols, *rows)
+        def rows(table: NDArray[np.float64], row_type: type[Row] = Row) -> tuple[Row, ...]:
+            return tuple(row_type(tuple(row)) for row in table.tolist())
+
+        start, transition, emission = rows(model.start[None]), rows(model.transition), model.emission
+        if isinstance(emission, core.Categorical):
+            return cls(model.states, emission.symbols, start, transition, rows(emission.probabilities))
+        return cls(model.states, (), start, transition, rows(emission.table, NumericRow), emission.kind)
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in NUMERIC_COLUMNS
+
+    def has_probabilities(self, table: Table) -> bool:
+        return table != "emission" or not self.is_numeric
 
     def rows(self, table: Table) -> tuple[Row, ...]:
         return {"start": self.start, "transition": self.transition, "emission": self.emission}[table]
 
     def columns(self, table: Table) -> tuple[str, ...]:
-        return self.symbols if table == "emission" else self.states
+        return NUMERIC_COLUMNS.get(self.kind, self.symbols) if table == "emission" else self.states
 
     def row(self, ref: Ref) -> Row:
         return self.rows(ref.table)[ref.i]
@@ -44,9 +62,18 @@ class Parameters:
     def cell(self, ref: Ref) -> float:
         return self.row(ref).cells[ref.j]
 
+    def refs(self, table: Table) -> list[Ref]:
+        width = len(self.columns(table))
+        return [parameter(table, i, j) for i in range(len(self.rows(table))) for j in range(width)]
+
+    def numeric_columns(self) -> dict[str, Cells]:
+        """Each state's μ and σ², or λ, by column."""
+        names = NUMERIC_COLUMNS.get(self.kind, ())
+        return {name: tuple(row.cells[j] for row in self.emission) for j, name in enumerate(names)}
+
     @property
     def grid_width(self) -> int:
-        return 1 + len(self.states) + len(self.symbols)
+        return 1 + len(self.states) + len(self.columns("emission"))
 
     def at_grid(self, row: int, column: int) -> Ref:
         """Side by side, a row to a state, the tables make one grid: π, then A, then B."""
@@ -65,13 +92,13 @@ class Parameters:
         return ref.is_parameter and ref.i < len(self.rows(ref.table)) and ref.j < len(self.columns(ref.table))
 
     def with_rows(self, table: Table, rows: Mapping[int, Row]) -> "Parameters":
-        tables = (
+        start, transition, emission = (
             tuple(rows.get(i, row) for i, row in enumerate(self.rows(name)))
             if name == table
             else self.rows(name)
             for name in TABLES
         )
-        return Parameters(self.states, self.symbols, *tables)
+        return replace(self, start=start, transition=transition, emission=emission)
 
     def drafts(self) -> Iterator[tuple[Table, int, Row]]:
         return ((table, i, row) for table in TABLES for i, row in enumerate(self.rows(table)) if row.is_draft)
@@ -79,7 +106,8 @@ class Parameters:
     def is_transposed(self, table: Table) -> bool:
         """Whether a square table seems to have been written column to row."""
         rows = self.rows(table)
-        return len(rows) == len(self.columns(table)) > 1 and looks_transposed([row.cells for row in rows])
+        is_square = len(rows) == len(self.columns(table)) > 1
+        return is_square and self.has_probabilities(table) and looks_transposed([row.cells for row in rows])
 
     @property
     def has_drafts(self) -> bool:
@@ -95,7 +123,11 @@ class Parameters:
         values = self.values
         if not all(row for rows in values.values() for row in rows):
             return None
-        emission = core.Categorical(values["emission"], self.symbols)
+        emission = (
+            core.emission_of(self.kind, values["emission"], self.symbols)
+            if self.is_numeric
+            else core.Categorical(values["emission"], self.symbols)
+        )
         return core.HMM(values["start"][0], values["transition"], emission, self.states)
 
 
@@ -112,6 +144,8 @@ class Document:
     # Other names that typed or imported sequences may use: alias → symbol.
     aliases: Mapping[str, str] = field(default_factory=dict)
     scenes: tuple["SavedScene", ...] = ()
+    # The parameters that learning leaves alone.
+    locks: frozenset[Ref] = frozenset()
 
     @classmethod
     def of(cls, parameters: Parameters) -> Self:
@@ -133,21 +167,63 @@ class Document:
     def with_rows(self, table: Table, rows: Mapping[int, Row]) -> "Document":
         return replace(self, parameters=self.parameters.with_rows(table, rows))
 
+    @property
+    def fixed(self) -> dict[str, NDArray[np.bool_]]:
+        """The locks as the masks that `core.baum_welch` takes. A table with none is left out."""
+        masks = {
+            table: np.zeros((len(self.parameters.rows(table)), len(self.parameters.columns(table))), np.bool_)
+            for table in TABLES
+        }
+        for ref in self.locks:
+            masks[ref.table][ref.i, ref.j] = True
+        return {table: mask[0] if table == "start" else mask for table, mask in masks.items() if mask.any()}
+
+    def unknown_in(self, tokens: Tokens) -> list[str]:
+        """The observations that this kind of model cannot take, whatever its parameters."""
+        if not self.parameters.is_numeric:
+            return tokens.unknown_to(self.symbols)
+        numbers = tokens.numbers
+        is_count = (numbers >= 0) & (numbers == np.floor(numbers))
+        is_known = is_count if self.parameters.kind == "poisson" else ~np.isnan(numbers)
+        return [tokens.vocabulary[k] for k in np.flatnonzero(~is_known)]
+
+    def describe_unknown(self, tokens: Tokens, position: int) -> Message:
+        place = {"token": (tokens[position] or "")[:40], "position": position + 1}
+        if self.parameters.kind == "gaussian":
+            return Message("“{token}” at position {position} is not a number.", **place)
+        if self.parameters.kind == "poisson":
+            return Message("“{token}” at position {position} is not a count: 0, 1, 2 and so on.", **place)
+        return Message("“{token}” at position {position} is not one of the model's symbols.", **place)
+
+    def encode(self, sequences: Iterable[NamedSequence]) -> core.Encoded:
+        model = self.parameters.model
+        if model is None:
+            raise core.HMMError(Message("There is no valid model yet."))
+        observed = []
+        for sequence in sequences:
+            tokens = sequence.observations
+            if not len(tokens):
+                raise core.HMMError(Message("“{name}” holds no observations.", name=sequence.name))
+            if unknown := self.unknown_in(tokens):
+                problem = self.describe_unknown(tokens, tokens.first(unknown))
+                raise core.HMMError(Message("“{name}”: {problem}", name=sequence.name, problem=problem))
+            observed.append(tokens)
+        if self.parameters.is_numeric:
+            return core.Encoded.from_values(model, [tokens.values for tokens in observed])
+        return core.Encoded.from_codes(model, [tokens.positions_in(self.symbols) for tokens in observed])
+
     def results(self, sequence: NamedSequence | None) -> Results | None:
         """None while there is no valid model. A sequence with unknown symbols counts as empty."""
         model = self.parameters.model
         if model is None:
             return None
-        if sequence is None or sequence.observations.unknown_to(self.symbols):
+        if sequence is None or self.unknown_in(sequence.observations):
             sequence = NamedSequence("", Tokens.of(()))
         path = None if sequence.states is None else sequence.states.positions_in(self.states)
-        return Results(
-            model,
-            sequence.observations.positions_in(self.symbols),
-            self.parameters.values,
-            path,
-            self.aliases,
-        )
+        tokens, values = sequence.observations, self.parameters.values
+        if self.parameters.is_numeric:
+            return Results(model, tokens.codes, values, path, texts=tokens.vocabulary, numbers=tokens.numbers)
+        return Results(model, tokens.positions_in(self.symbols), values, path, self.aliases)
 
 
 @dataclass(frozen=True, eq=False)

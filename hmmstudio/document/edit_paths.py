@@ -1,4 +1,4 @@
-"""Pure edits of the path that the user has drawn through a sequence."""
+"""Pure edits of a sequence's true states, and of the path that the user has drawn through it."""
 
 import re
 from dataclasses import replace
@@ -44,7 +44,7 @@ def type_path(document: Document, index: int, text: str) -> Document:
         return document
     length = len(document.sequences[index]) if document.sequences else 0
     if length == 0 or not document.sequences[index].observations.vocabulary:
-        document = edit_sequences.splice(document, index, 0, length, Tokens.of([None] * len(path)))
+        document = edit_sequences.splice(document, index, 0, length, Tokens.missing(len(path)))
     elif length != len(path):
         raise HMMError(
             Message(
@@ -54,3 +54,32 @@ def type_path(document: Document, index: int, text: str) -> Document:
             )
         )
     return set_path(document, index, path)
+
+
+def _with_true_states(document: Document, index: int, states: Tokens) -> Document:
+    sequence = document.sequences[index]
+    old = sequence.states or Tokens.missing(len(sequence))
+    if (states.positions_in(document.states) == old.positions_in(document.states)).all():
+        return document
+    labelled = replace(sequence, states=states if states.vocabulary else None, seed=None)
+    return edit_sequences.set_sequence(document, index, labelled)
+
+
+def type_states(document: Document, index: int, text: str) -> Document:
+    """The steps beyond the typed states are unknown."""
+    states = _parse_path(text, document.states)
+    length = len(document.sequences[index]) if document.sequences else 0
+    if len(states) > length:
+        raise HMMError(
+            Message("There are {found} states for {length} observations.", found=len(states), length=length)
+        )
+    if not length:
+        return document
+    return _with_true_states(document, index, Tokens.missing(length).spliced(0, len(states), states))
+
+
+def set_state(document: Document, index: int, t: int, state: int | None) -> Document:
+    sequence = document.sequences[index]
+    states = sequence.states or Tokens.missing(len(sequence))
+    step = Tokens.of([None if state is None else document.states[state]])
+    return _with_true_states(document, index, states.spliced(t, t + 1, step))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from hmmstudio import core
 from hmmstudio.document.document import Document
 from hmmstudio.document.limits import check_length
+from hmmstudio.document.numbers import decimals_for, written
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.i18n import Message, _
 
@@ -67,7 +68,15 @@ def substitute(document: Document, index: int, names: Mapping[str, str | None]) 
 def draw_sample(model: core.HMM, length: int, seed: int) -> NamedSequence:
     check_length(length, model.n_states)
     sample = core.sample(model, length, seed)
-    observations = Tokens.from_codes(model.emission.symbols, sample.codes)
+    if model.emission.symbols:
+        observations = Tokens.from_codes(model.emission.symbols, sample.codes)
+    else:
+        # A measurement has only so many digits, and these are enough to tell any two states apart.
+        emission = model.emission
+        decimals = (
+            decimals_for(emission.variances.min() ** 0.5, 4) if isinstance(emission, core.Gaussian) else 0
+        )
+        observations = Tokens.of(written(round(value, decimals)) for value in sample.values.tolist())
     return NamedSequence(_("Sample"), observations, Tokens.from_codes(model.states, sample.path), seed)
 
 

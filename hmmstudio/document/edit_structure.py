@@ -1,5 +1,6 @@
-"""Pure edits of the states and symbols: add, remove, reorder, rename, recolour, move."""
+"""Pure edits of the states and symbols: add, remove, reorder, rename, recolour, move, change kind."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, islice
@@ -7,12 +8,16 @@ from typing import Literal
 
 import numpy as np
 
-from hmmstudio.core import HMMError
+from hmmstudio.core import HMM, HMMError
+from hmmstudio.document import starting_values
 from hmmstudio.document.colours import STATE_COLOURS, SYMBOL_COLOURS, completed, named_colour
 from hmmstudio.document.document import Document, Parameters, Point
+from hmmstudio.document.kinds import EmissionKind
 from hmmstudio.document.limits import check_length, check_shape
 from hmmstudio.document.rows import Row, normalised
+from hmmstudio.document.sequences import Tokens
 from hmmstudio.i18n import Message, _
+from hmmstudio.teaching.refs import TABLES, Ref
 
 Kind = Literal["state", "symbol"]
 Structure = Literal["uniform", "random", "sticky", "left-to-right"]
@@ -38,9 +43,37 @@ def _symbol_name(number: int) -> str:
     return f"v{number}"
 
 
+def is_placeholder(symbol: str) -> bool:
+    """A placeholder keeps its number when the columns around it are removed or reordered."""
+    return re.fullmatch(r"v\d+", symbol) is not None
+
+
 def has_placeholder_symbols(document: Document) -> bool:
     """Whether the user has yet to name any symbol."""
-    return all(symbol == _symbol_name(k + 1) for k, symbol in enumerate(document.symbols))
+    return not document.parameters.is_numeric and all(map(is_placeholder, document.symbols))
+
+
+def _moved_locks(locks: frozenset[Ref], kind: Kind, sources: Sequence[int | None]) -> frozenset[Ref]:
+    places = {source: k for k, source in enumerate(sources)}
+
+    def moved(ref: Ref) -> Ref:
+        by_row = kind == "state" and ref.table != "start"
+        by_column = (kind == "symbol") == (ref.table == "emission")
+        return ref._replace(
+            i=places.get(ref.i, -1) if by_row else ref.i, j=places.get(ref.j, -1) if by_column else ref.j
+        )
+
+    return frozenset(ref for ref in map(moved, locks) if min(ref.i, ref.j) >= 0)
+
+
+def _emission_for(old: Parameters, sources: list[int | None]) -> tuple[Row, ...]:
+    rows = list(old.emission)
+    for _new in range(sources.count(None)):
+        rows.append(
+            starting_values.row_beyond(old.kind, rows) if old.is_numeric else Row.uniform(len(old.symbols))
+        )
+    fresh = iter(rows[len(old.emission) :])
+    return tuple(next(fresh) if source is None else rows[source] for source in sources)
 
 
 def _with_states(document: Document, sources: list[int | None]) -> Document:
@@ -57,13 +90,13 @@ def _with_states(document: Document, sources: list[int | None]) -> Document:
         Row.certain(i, len(states)) if source is None else old.transition[source].with_columns(sources, i)
         for i, source in enumerate(sources)
     )
-    emission = tuple(
-        Row.uniform(len(old.symbols)) if source is None else old.emission[source] for source in sources
-    )
     colours = [None if source is None else document.state_colours[source] for source in sources]
     document = replace(
         document,
-        parameters=Parameters(states, old.symbols, (start,), transition, emission),
+        parameters=Parameters(
+            states, old.symbols, (start,), transition, _emission_for(old, sources), old.kind
+        ),
+        locks=_moved_locks(document.locks, "state", sources),
         state_colours=completed(colours, STATE_COLOURS),
         positions=_positions_for(document.positions, sources),
     )
@@ -82,6 +115,8 @@ def _positions_for(
 
 def _with_symbols(document: Document, sources: list[int | None], new_names: Sequence[str] = ()) -> Document:
     old = document.parameters
+    if old.is_numeric:
+        raise HMMError(Message("This model observes numbers, so it has no symbols."))
     check_shape(len(old.states), len(sources))
     fresh = iter(new_names or fresh_names(_symbol_name, old.symbols, sources.count(None)))
     symbols = tuple(next(fresh) if source is None else old.symbols[source] for source in sources)
@@ -94,6 +129,7 @@ def _with_symbols(document: Document, sources: list[int | None], new_names: Sequ
         document,
         parameters=replace(old, symbols=symbols, emission=emission),
         symbol_colours=completed(colours, SYMBOL_COLOURS),
+        locks=_moved_locks(document.locks, "symbol", sources),
     )
     return _rename_in_sequences(document, "symbol", dict.fromkeys(set(old.symbols) - set(symbols)))
 
@@ -121,7 +157,8 @@ def rearrange(document: Document, kind: Kind, sources: Iterable[int | None]) -> 
 
 
 def resize(document: Document, n_states: int, n_symbols: int) -> Document:
-    """Grow or shrink at the end."""
+    """Grow or shrink at the end. A numeric model has no symbols, however many are asked for."""
+    n_symbols = 0 if document.parameters.is_numeric else n_symbols
     check_shape(n_states, n_symbols)
     sizes: dict[Kind, int] = {"symbol": n_symbols, "state": n_states}
     for kind, size in sizes.items():
@@ -199,7 +236,82 @@ def move_states(document: Document, positions: Iterable[Point]) -> Document:
     return document if rounded == document.positions else replace(document, positions=rounded)
 
 
-def new_model(n_states: int, n_symbols: int, structure: Structure, seed: int = 0) -> Document:
+def _with_emission(
+    document: Document, kind: EmissionKind, symbols: tuple[str, ...], rows: tuple[Row, ...]
+) -> Document:
+    """Unlike removing symbols, this leaves the sequences as they are."""
+    old = document.parameters
+    check_shape(len(old.states), len(symbols))
+    colours = dict(zip(old.symbols, document.symbol_colours, strict=True))
+    is_alike = (kind, symbols) == (old.kind, old.symbols)
+    kept = set(symbols)
+    return replace(
+        document,
+        parameters=replace(old, kind=kind, symbols=symbols, emission=rows),
+        symbol_colours=completed(
+            [colours.get(name) or named_colour(name) for name in symbols], SYMBOL_COLOURS
+        ),
+        aliases={alias: symbol for alias, symbol in document.aliases.items() if symbol in kept},
+        locks=frozenset(ref for ref in document.locks if is_alike or ref.table != "emission"),
+    )
+
+
+def change_kind(document: Document, kind: EmissionKind) -> Document:
+    """Only B changes. It starts from the sequences, where they suit the new kind."""
+    if kind == document.parameters.kind:
+        return document
+    n_states = len(document.states)
+    if kind != "categorical":
+        return _with_emission(
+            document, kind, (), starting_values.numeric_rows(kind, n_states, document.sequences)
+        )
+    symbols = starting_values.few_symbols(document.sequences) or tuple(fresh_names(_symbol_name, (), 2))
+    return _with_emission(document, kind, symbols, starting_values.leaning_rows(n_states, len(symbols)))
+
+
+def with_model(document: Document, model: HMM) -> Document:
+    """Put in a fitted model. Each of its states is the old one of that name, or else the next one left.
+
+    With another number of states, the locks and the arrangement go. So do the true states and paths that
+    name a lost state, since what was left of them would mislead.
+    """
+    new, places = Parameters.of_model(model), {name: k for k, name in enumerate(document.states)}
+    if len(new.states) != len(places):
+
+        def if_whole(states: Tokens) -> Tokens:
+            return Tokens.missing(len(states)) if states.unknown_to(new.states) else states
+
+        sequences = tuple(sequence.with_paths(if_whole) for sequence in document.sequences)
+        document = replace(document, sequences=sequences, locks=frozenset(), positions=None)
+    left = (k for name, k in places.items() if name not in new.states)
+    document = rearrange(
+        document, "state", [places[name] if name in places else next(left, None) for name in new.states]
+    )
+    renamed = {old: name for old, name in zip(document.states, new.states, strict=True) if old != name}
+    document = _rename_in_sequences(document, "state", renamed)
+    parameters = _as_written(new, document.parameters)
+    return replace(_with_emission(document, new.kind, new.symbols, new.emission), parameters=parameters)
+
+
+def _as_written(new: Parameters, old: Parameters) -> Parameters:
+    """A cell that learning left alone stays the fraction that it was typed as."""
+    for table in TABLES:
+        rows = {
+            i: replace(
+                row, cells=tuple(a if a == b else b for a, b in zip(before.cells, row.cells, strict=True))
+            )
+            for i, (before, row) in enumerate(zip(old.rows(table), new.rows(table), strict=True))
+            if len(before.cells) == len(row.cells)
+        }
+        new = new.with_rows(table, rows)
+    return new
+
+
+def new_model(
+    n_states: int, n_symbols: int, structure: Structure, seed: int = 0, kind: EmissionKind = "categorical"
+) -> Document:
+    if kind != "categorical":
+        return change_kind(new_model(n_states, 1, structure, seed), kind)
     document = resize(Document(), n_states, n_symbols)
     random = np.random.default_rng(seed)
 

@@ -36,10 +36,12 @@ _NAMES = {
             Message("AT-rich"),
             Message("GC-rich"),
         ),
+        *(Message("Calm"), Message("Active"), Message("Resting"), Message("Walking"), Message("Running")),
         *(Message("Sample"),),
     )
 }
 _NAMES |= {f"Box {k}": Message("Box {number}", number=k) for k in range(1, 5)}
+_NAMES |= {f"Week {k}": Message("Week {number}", number=k) for k in range(1, 4)}
 _NAMES |= {"Sequence 1": Message("Sequence {number}", number=1)}
 
 

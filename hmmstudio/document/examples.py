@@ -106,6 +106,23 @@ EXAMPLES = {
         Message("AT-rich and GC-rich regions. Import a FASTA file to segment a genome."),
         Message("Made for HMM Studio"),
     ),
+    "labelled-days": Example(
+        Message("Labelled days"),
+        Message("When the states are known, learning is counting. One count is zero."),
+        Message("Made for HMM Studio"),
+        "counting",
+    ),
+    "earthquakes": Example(
+        Message("Earthquakes"),
+        Message("Calm and active years in the counts of major earthquakes, 1900–2006."),
+        Message("Zucchini and MacDonald, Hidden Markov Models for Time Series"),
+        "learning",
+    ),
+    "heart-rate": Example(
+        Message("Heart rate"),
+        Message("A watch reads a pulse each minute. Was its wearer resting, walking or running?"),
+        Message("Made for HMM Studio"),
+    ),
 }
 
 
@@ -127,7 +144,7 @@ def suggested_rivals() -> tuple[Rival, ...]:
     return tuple(
         Rival(str(each.title), model, document.aliases, is_suggestion=True)
         for each, document in documents
-        if (model := document.parameters.model)
+        if document.symbols and (model := document.parameters.model)
     )
 
 

@@ -1,21 +1,20 @@
 """What stands between a document and its results, in words, each with its repairs."""
 
 import difflib
-import re
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from hmmstudio.document import edit_sequences, edit_structure, edit_values
 from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.numbers import DECIMAL_COMMA, GROUPED_DIGITS, observed_number, written
 from hmmstudio.document.rows import Row
+from hmmstudio.document.starting_values import few_symbols
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES, Table
 
 Edit = Callable[[Document], Document]
-
-# A placeholder keeps its number when the columns around it are removed or reordered.
-_PLACEHOLDER = re.compile(r"v\d+")
 
 
 @dataclass(frozen=True)
@@ -102,18 +101,16 @@ def _row_repairs(table: Table, index: int, row: Row) -> tuple[Repair, ...]:
 
 
 def sequence_problem(document: Document, index: int) -> Problem | None:
-    """The first unknown symbol of a sequence."""
+    """The first observation of a sequence that the model cannot take."""
     observations = document.sequences[index].observations
-    unknown = observations.unknown_to(document.symbols)
+    unknown = document.unknown_in(observations)
     if not unknown:
         return None
     position = observations.first(unknown)
     token = observations[position] or ""
-    message = Message(
-        "“{token}” at position {position} is not one of the model's symbols.",
-        token=token[:40],
-        position=position + 1,
-    )
+    message = document.describe_unknown(observations, position)
+    if document.parameters.is_numeric:
+        return Problem(message, tuple(_number_repairs(document, index, token, unknown)))
     repairs = [*_index_repairs(document, index), *_naming_repairs(document, index, unknown)]
     substitute = partial(edit_sequences.substitute, index=index)
     folded = {name.casefold(): symbol for name, symbol in document.aliases.items()}
@@ -131,6 +128,26 @@ def sequence_problem(document: Document, index: int) -> Problem | None:
     return Problem(message, tuple(repairs))
 
 
+def _number_repairs(document: Document, index: int, token: str, unknown: list[str]) -> Iterator[Repair]:
+    substitute = partial(edit_sequences.substitute, index=index)
+    for pattern, mark in ((DECIMAL_COMMA, "."), (GROUPED_DIGITS, "")):
+        if pattern.fullmatch(token):
+            names = {
+                name: written(observed_number(name.replace(",", mark)))
+                for name in unknown
+                if pattern.fullmatch(name)
+            }
+            label = Message("Read {text} as {number}", text=token[:40], number=names[token])
+            yield Repair(label, partial(substitute, names=names))
+    if not math.isnan(observed_number(token)):
+        yield Repair(Message("Make the model Gaussian"), partial(edit_structure.change_kind, kind="gaussian"))
+    elif few_symbols(document.sequences):
+        yield Repair(
+            Message("Make the model categorical"), partial(edit_structure.change_kind, kind="categorical")
+        )
+    yield Repair(Message("Treat as missing"), partial(substitute, names={token: None}))
+
+
 def _index_repairs(document: Document, index: int) -> Iterator[Repair]:
     """Code often writes a sequence as positions in the alphabet, counted from 0 or from 1."""
     used = set(document.sequences[index].observations.vocabulary)
@@ -144,7 +161,11 @@ def _index_repairs(document: Document, index: int) -> Iterator[Repair]:
 def _naming_repairs(document: Document, index: int, unknown: list[str]) -> Iterator[Repair]:
     """A B pasted without labels leaves some or all symbols unnamed, and a sequence can name them."""
     used = set(document.sequences[index].observations.vocabulary)
-    free = [k for k, name in enumerate(document.symbols) if _PLACEHOLDER.fullmatch(name) and name not in used]
+    free = [
+        k
+        for k, name in enumerate(document.symbols)
+        if edit_structure.is_placeholder(name) and name not in used
+    ]
     if len(unknown) > len(free):
         return
     # Numbers name the columns in their own order. Two words could go either way round.

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -13,8 +13,9 @@ from hmmstudio.core import HMMError
 from hmmstudio.document.colours import is_colour
 from hmmstudio.document.document import Document, Parameters, SavedScene
 from hmmstudio.document.edit_sequences import add_sequences
+from hmmstudio.document.kinds import COLUMN_KEYS, NUMERIC_COLUMNS, EmissionKind, NumericRow, check_value
 from hmmstudio.document.limits import check_shape
-from hmmstudio.document.numbers import parse_number
+from hmmstudio.document.numbers import parse_number, parse_real, written
 from hmmstudio.document.paste.sequences import parse_sequence
 from hmmstudio.document.problems import rescale_rounded_rows, row_name
 from hmmstudio.document.rows import Cells, Row, looks_transposed, sums_to_one
@@ -22,7 +23,7 @@ from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.setting import MOST_RIVALS, Setting
 from hmmstudio.document.text_files import read_text
 from hmmstudio.i18n import Message
-from hmmstudio.teaching.refs import TABLES, Table
+from hmmstudio.teaching.refs import Ref, Table, parameter
 
 FORMAT = 1
 SUFFIX = ".hmm.json"
@@ -30,6 +31,7 @@ SUFFIX = ".hmm.json"
 _Cells = list[float | str]
 _Name = str | int
 _Steps = list[_Name | None] | str
+_Observations = list[_Name | float | None] | str
 _Index = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 _Coordinate = Annotated[float, msgspec.Meta(ge=-1e7, le=1e7)]
 
@@ -38,15 +40,23 @@ class _Strict(msgspec.Struct, forbid_unknown_fields=True):
     pass
 
 
-class _Emission(_Strict):
-    kind: Literal["categorical"]
+class _Categorical(_Strict, tag_field="kind", tag="categorical"):
     symbols: list[_Name]
     probabilities: list[_Cells]
     aliases: dict[str, str] = {}
 
 
+class _Gaussian(_Strict, tag_field="kind", tag="gaussian"):
+    means: _Cells
+    variances: _Cells
+
+
+class _Poisson(_Strict, tag_field="kind", tag="poisson"):
+    rates: _Cells
+
+
 class _Sequence(_Strict):
-    observations: _Steps
+    observations: _Observations
     name: str = ""
     states: _Steps | None = None
     path: _Steps | None = None
@@ -64,9 +74,10 @@ class _Model(_Strict):
     states: list[_Name]
     start: _Cells
     transition: list[_Cells]
-    emission: _Emission
+    emission: _Categorical | _Gaussian | _Poisson
     sequences: tuple[_Sequence, ...] = ()
     drafts: tuple[_Draft, ...] = ()
+    locks: dict[Table, bool | list[tuple[_Index, _Index]]] = {}
     positions: tuple[tuple[_Coordinate, _Coordinate], ...] | None = None
     state_colours: tuple[str, ...] | None = None
     symbol_colours: tuple[str, ...] | None = None
@@ -114,7 +125,7 @@ def load(path: Path, transpose_emission: bool = False) -> Loaded:
 def from_text(text: str, transpose_emission: bool = False) -> Loaded:
     """A row with a wrong sum becomes a draft, and an unknown symbol stays in its sequence."""
     file = _decode(text)
-    if transpose_emission:
+    if transpose_emission and isinstance(file.emission, _Categorical):
         file.emission.probabilities = [list(row) for row in zip(*file.emission.probabilities, strict=False)]
     document, notes = _model(file)
     return Loaded(replace(document, scenes=tuple(map(_scene, file.scenes))), notes)
@@ -135,6 +146,7 @@ def _scene(scene: _Scene) -> SavedScene:
 
 def _model(file: _Model) -> Loaded:
     document = _with_looks(Document.of(_parameters(file)), file)
+    document = replace(document, locks=frozenset(_locks(file, document.parameters)))
     saved_drafts = {(draft.table, draft.row): draft for draft in file.drafts}
     unexplained = []
     for table, index, row in document.parameters.drafts():
@@ -225,12 +237,48 @@ def _cells(values: _Cells, place: Message) -> Cells:
     return cells
 
 
+def _rows(names: Parameters, table: Table, rows: list[_Cells]) -> tuple[Row, ...]:
+    places = [row_name(names, table, index) for index in range(len(rows))]
+    for place, row in zip(places, rows, strict=True):
+        _check_count(place, row, len(names.columns(table)))
+    return tuple(Row(_cells(row, place)) for place, row in zip(places, rows, strict=True))
+
+
 def _parameters(file: _Model) -> Parameters:
-    names = Parameters(_names(file.states, "states"), _names(file.emission.symbols, "symbols"))
-    check_shape(len(names.states), len(names.symbols))
+    names = Parameters(_names(file.states, "states"))
+    check_shape(
+        len(names.states), len(file.emission.symbols) if isinstance(file.emission, _Categorical) else 0
+    )
+    _check_count("“transition”", file.transition, len(names.states))
+    chain = replace(
+        names,
+        start=_rows(names, "start", [file.start]),
+        transition=_rows(names, "transition", file.transition),
+    )
+    if isinstance(file.emission, _Categorical):
+        return _with_symbols(chain, file.emission)
+    kind: EmissionKind = "gaussian" if isinstance(file.emission, _Gaussian) else "poisson"
+    columns = [_column(file.emission, column, len(names.states)) for column in NUMERIC_COLUMNS[kind]]
+    return replace(chain, kind=kind, emission=tuple(map(NumericRow, zip(*columns, strict=True))))
+
+
+def _column(emission: _Gaussian | _Poisson, column: str, n_states: int) -> Cells:
+    place, values = f"“{COLUMN_KEYS[column]}”", getattr(emission, COLUMN_KEYS[column])
+    _check_count(place, values, n_states)
+    try:
+        cells = tuple(parse_real(value) if isinstance(value, str) else value for value in values)
+        for cell in cells:
+            check_value(column, cell)
+    except HMMError as error:
+        raise HMMError(Message("{place}: {problem}", place=place, problem=error.message)) from error
+    return cells
+
+
+def _with_symbols(chain: Parameters, stated: _Categorical) -> Parameters:
+    names = replace(chain, symbols=_names(stated.symbols, "symbols"))
     if names.states and not names.symbols:
         raise HMMError(Message("A model needs at least one symbol."))
-    emission = file.emission.probabilities
+    emission = stated.probabilities
     is_sideways = len(emission) == len(names.symbols) and all(
         len(row) == len(names.states) for row in emission
     )
@@ -240,15 +288,22 @@ def _parameters(file: _Model) -> Parameters:
             raise SidewaysEmission(
                 Message("The columns of B sum to 1, but its rows do not. Transpose it: a row to a state.")
             )
-    _check_count("“transition”", file.transition, len(names.states))
     _check_count("“probabilities”", emission, len(names.states))
-    tables = []
-    for table, rows in zip(TABLES, ([file.start], file.transition, emission), strict=True):
-        places = [row_name(names, table, index) for index in range(len(rows))]
-        for place, row in zip(places, rows, strict=True):
-            _check_count(place, row, len(names.columns(table)))
-        tables.append(tuple(Row(_cells(row, place)) for place, row in zip(places, rows, strict=True)))
-    return Parameters(names.states, names.symbols, *tables)
+    return replace(names, emission=_rows(names, "emission", emission))
+
+
+def _locks(file: _Model, parameters: Parameters) -> Iterator[Ref]:
+    for table, cells in file.locks.items():
+        if cells is True:
+            yield from parameters.refs(table)
+        for i, j in () if isinstance(cells, bool) else cells:
+            if not parameters.holds(ref := parameter(table, i, j)):
+                raise HMMError(
+                    Message(
+                        "The lock [{row}, {column}] lies outside “{table}”.", row=i, column=j, table=table
+                    )
+                )
+            yield ref
 
 
 def _restored(row: Row, draft: _Draft, parameters: Parameters) -> Row:
@@ -258,8 +313,10 @@ def _restored(row: Row, draft: _Draft, parameters: Parameters) -> Row:
     return Row(row.cells, previous if fits else None, frozenset(k for k in draft.typed if k < len(row.cells)))
 
 
-def _tokens(steps: _Steps) -> Tokens:
-    return Tokens.of(None if step is None else str(step) for step in steps)
+def _tokens(steps: _Steps | _Observations) -> Tokens:
+    return Tokens.of(
+        None if step is None else written(step) if isinstance(step, float) else str(step) for step in steps
+    )
 
 
 def _sequence(item: _Sequence, index: int, document: Document) -> NamedSequence:
@@ -298,7 +355,8 @@ def _with_looks(document: Document, file: _Model) -> Document:
     for colour in dict.fromkeys(state_colours + symbol_colours):
         if not is_colour(colour):
             raise HMMError(Message("“{colour}” is not a colour. Write one as #rrggbb.", colour=colour))
-    for alias, symbol in file.emission.aliases.items():
+    aliases = file.emission.aliases if isinstance(file.emission, _Categorical) else {}
+    for alias, symbol in aliases.items():
         if symbol not in document.symbols:
             message = Message(
                 "The alias “{alias}” stands for “{name}”, which is not a symbol.", alias=alias, name=symbol
@@ -309,5 +367,5 @@ def _with_looks(document: Document, file: _Model) -> Document:
         state_colours=state_colours,
         symbol_colours=symbol_colours,
         positions=file.positions or None,
-        aliases=file.emission.aliases,
+        aliases=aliases,
     )

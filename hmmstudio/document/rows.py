@@ -47,7 +47,7 @@ def looks_transposed(rows: Sequence[Cells]) -> bool:
     )
 
 
-def _tidy(value: float) -> float:
+def tidy(value: float) -> float:
     """Drop the noise of float arithmetic, so that 1 − 0.7 is saved as 0.3."""
     return float(f"{value:.14g}")
 
@@ -67,7 +67,7 @@ def normalised(cells: Cells) -> Cells:
     if len(set(positive)) == 1:
         return tuple(equal_share(len(positive)) if cell else 0.0 for cell in cells)
     total = math.fsum(cells)
-    return tuple(_tidy(cell / total) for cell in cells)
+    return tuple(tidy(cell / total) for cell in cells)
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class Row:
             return self.with_typed({column: value})
         return Row(
             tuple(
-                value if k == column else _tidy(cell / others * (1 - value))
+                value if k == column else tidy(cell / others * (1 - value))
                 for k, cell in enumerate(self.cells)
             )
         )
@@ -145,7 +145,7 @@ class Row:
             return None
         left = left if left > SUM_TOLERANCE else 0.0
         shares = normalised(tuple(self.cells[k] for k in rest))
-        return self.with_typed({k: _tidy(left * share) for k, share in zip(rest, shares, strict=True)})
+        return self.with_typed({k: tidy(left * share) for k, share in zip(rest, shares, strict=True)})
 
     def reverted(self) -> "Row":
         return self if self.values is None else Row(self.values)

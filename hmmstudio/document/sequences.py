@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hmmstudio.document.numbers import observed_number
 from hmmstudio.teaching.results import MISSING
 
 UNKNOWN = -2
@@ -29,6 +31,10 @@ class Tokens:
         return cls(tuple(positions), np.array(codes, dtype=np.int32))
 
     @classmethod
+    def missing(cls, length: int) -> Self:
+        return cls((), np.full(length, MISSING, dtype=np.int32))
+
+    @classmethod
     def from_codes(cls, names: Sequence[str | None], codes: NDArray[np.integer]) -> Self:
         """`names` may repeat, go unused, or be None for a missing step."""
         used = np.bincount(codes + 1, minlength=len(names) + 1)[1:] > 0
@@ -40,6 +46,16 @@ class Tokens:
 
     def __getitem__(self, t: int) -> str | None:
         return None if self.codes[t] == MISSING else self.vocabulary[self.codes[t]]
+
+    @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        """What each name of the vocabulary is worth, or NaN."""
+        return np.fromiter(map(observed_number, self.vocabulary), np.float64, len(self.vocabulary))
+
+    @property
+    def values(self) -> NDArray[np.float64]:
+        """Each step's number, or NaN."""
+        return np.append(self.numbers, np.nan)[self.codes]
 
     def to_list(self) -> list[str | None]:
         names = [*self.vocabulary, None]
@@ -91,7 +107,7 @@ class NamedSequence:
 
     def spliced(self, start: int, stop: int, new: Tokens) -> "NamedSequence":
         """Replace some steps. Nothing is known of the new steps' states."""
-        unknown = Tokens((), np.full(len(new), MISSING, dtype=np.int32))
+        unknown = Tokens.missing(len(new))
         edited = replace(self, observations=self.observations.spliced(start, stop, new), seed=None)
         # Changing an observation asks a new question of the same path.
         is_same_length = len(new) == stop - start
@@ -103,3 +119,11 @@ class NamedSequence:
         changed = (None if states is None else change(states) for states in (self.states, self.path))
         states, path = (states if states is not None and states.vocabulary else None for states in changed)
         return replace(self, states=states, path=path)
+
+
+def distinct_observations(sequences: Iterable[NamedSequence]) -> tuple[str, ...]:
+    """Sorted, by size if all are numbers."""
+    names = Tokens.of(sorted({name for sequence in sequences for name in sequence.observations.vocabulary}))
+    if np.isnan(names.numbers).any():
+        return names.vocabulary
+    return tuple(names.vocabulary[k] for k in np.argsort(names.numbers, kind="stable"))

@@ -1,6 +1,7 @@
 """From a document to the text of its file, laid out for people to read and diff."""
 
 import json
+import math
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -8,11 +9,14 @@ import msgspec
 
 from hmmstudio.document.colours import default_state_colours, default_symbol_colours
 from hmmstudio.document.document import Document, SavedScene
+from hmmstudio.document.kinds import COLUMN_KEYS
+from hmmstudio.document.numbers import written
 from hmmstudio.document.reading import FORMAT
 from hmmstudio.document.rows import Cells, Row
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.text_files import write_text
 from hmmstudio.teaching.numbers import Ratio
+from hmmstudio.teaching.refs import TABLES
 
 _STEPS_TO_A_LINE = 20
 
@@ -43,18 +47,37 @@ def _scene(scene: SavedScene) -> str:
     return _object(keys)
 
 
+def _emission(document: Document) -> dict[str, str]:
+    parameters = document.parameters
+    keys = {"kind": _json(parameters.kind)}
+    if parameters.is_numeric:
+        return keys | {
+            COLUMN_KEYS[name]: _json(_cells(cells)) for name, cells in parameters.numeric_columns().items()
+        }
+    keys["symbols"] = _json(document.symbols)
+    if document.aliases:
+        keys["aliases"] = _json(dict(document.aliases))
+    return keys | {"probabilities": _matrix(parameters.emission)}
+
+
+def _locks(document: Document) -> dict[str, str]:
+    keys: dict[str, str] = {}
+    for table in TABLES:
+        if cells := sorted((ref.i, ref.j) for ref in document.locks if ref.table == table):
+            keys[table] = _json(len(cells) == len(document.parameters.refs(table)) or cells)
+    return keys
+
+
 def _model(document: Document) -> dict[str, str]:
     parameters = document.parameters
-    emission = {"kind": _json("categorical"), "symbols": _json(document.symbols)}
-    if document.aliases:
-        emission["aliases"] = _json(dict(document.aliases))
-    emission["probabilities"] = _matrix(parameters.emission)
     keys = {
         "states": _json(document.states),
         "start": _json(_cells(parameters.start[0].cells)),
         "transition": _matrix(parameters.transition),
-        "emission": _object(emission),
+        "emission": _object(_emission(document)),
     }
+    if document.locks:
+        keys["locks"] = _object(_locks(document))
     if parameters.has_drafts:
         keys["drafts"] = _lines(
             _json(
@@ -74,7 +97,7 @@ def _model(document: Document) -> dict[str, str]:
     if document.symbol_colours != default_symbol_colours(document.symbols):
         keys["symbol_colours"] = _json(document.symbol_colours)
     if document.sequences:
-        keys["sequences"] = _lines(map(_sequence, document.sequences))
+        keys["sequences"] = _lines(_sequence(each, parameters.is_numeric) for each in document.sequences)
     return keys
 
 
@@ -84,7 +107,12 @@ def _json(value: object) -> str:
 
 def _cells(cells: Cells) -> list[float | str]:
     return [
-        cell.text if isinstance(cell, Ratio) else int(cell) if cell == int(cell) else cell for cell in cells
+        cell.text
+        if isinstance(cell, Ratio)
+        else int(cell)
+        if cell == int(cell) and abs(cell) < 1e15
+        else cell
+        for cell in cells
     ]
 
 
@@ -101,15 +129,21 @@ def _matrix(rows: Iterable[Row]) -> str:
     return _lines(_json(_cells(row.cells)) for row in rows)
 
 
-def _steps(tokens: Tokens) -> str:
-    names = [*map(_json, tokens.vocabulary), "null"]
+def _steps(tokens: Tokens, is_numeric: bool = False) -> str:
+    # Whatever would not read back as the same text stays a string.
+    numbers = tokens.numbers.tolist() if is_numeric else [math.nan] * len(tokens.vocabulary)
+    names = [
+        name if not math.isnan(number) and written(number) == name else _json(name)
+        for name, number in zip(tokens.vocabulary, numbers, strict=True)
+    ]
+    names.append("null")
     steps = [names[code] for code in tokens.codes.tolist()]
     lines = [", ".join(steps[k : k + _STEPS_TO_A_LINE]) for k in range(0, len(steps), _STEPS_TO_A_LINE)]
     return f"[{lines[0]}]" if len(lines) == 1 else _lines(lines)
 
 
-def _sequence(sequence: NamedSequence) -> str:
-    keys = {"name": _json(sequence.name), "observations": _steps(sequence.observations)}
+def _sequence(sequence: NamedSequence, is_numeric: bool) -> str:
+    keys = {"name": _json(sequence.name), "observations": _steps(sequence.observations, is_numeric)}
     if sequence.states is not None:
         keys["states"] = _steps(sequence.states)
     if sequence.path is not None:

@@ -60,7 +60,8 @@ def snapshot(document):
         return list(map(written, row.cells)), list(map(written, row.previous or ())), sorted(row.typed)
 
     return {
-        "names": (document.states, document.symbols, dict(document.aliases)),
+        "locks": sorted(document.locks),
+        "names": (document.parameters.kind, document.states, document.symbols, dict(document.aliases)),
         "looks": (document.state_colours, document.symbol_colours, document.positions),
         "tables": [list(map(row_as_written, document.parameters.rows(table))) for table in TABLES],
         "sequences": [

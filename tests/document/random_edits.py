@@ -1,9 +1,9 @@
 """Every edit that the window can make, with arguments drawn at random."""
 
+from hmmstudio import core
 from hmmstudio.document import copying, edit_paths, edit_sequences, edit_structure, edit_values, writing
 from hmmstudio.document.colours import SYMBOL_COLOURS
 from hmmstudio.document.examples import EXAMPLES
-from hmmstudio.document.numbers import parse_probability
 from hmmstudio.document.paste.placement import plan_paste
 from hmmstudio.document.paste.sequences import parse_sequence
 from hmmstudio.document.problems import model_problems, sequence_problem
@@ -12,6 +12,8 @@ from hmmstudio.teaching.refs import TABLES, parameter
 from tests.document.documents import example
 
 NUMBERS = ["0", "1", "0.5", "1/2", "1/3", "2/3", ".333", "25%", "0.1", "0.7", "1e-300", "0.9999999995"]
+REALS = ["-1.5", "−2", "1e-9", "3e20", "12", "0", "1,5", "-1/3", "7.0"]
+KINDS = ["categorical", "gaussian", "poisson"]
 NAMES = [
     "red",
     "white",
@@ -40,7 +42,7 @@ def _ref(random, document):
 
 
 def _item(random, document):
-    kind = random.choice(["state", "symbol"])
+    kind = random.choice(["state", "symbol"] if document.symbols else ["state"])
     return kind, random.randrange(len(edit_structure.names_of(document, kind)))
 
 
@@ -53,9 +55,9 @@ def _points(random, count):
 
 
 def type_values(random, document):
-    values = {
-        _ref(random, document): parse_probability(random.choice(NUMBERS)) for _ in range(random.randint(1, 3))
-    }
+    refs = [_ref(random, document) for _ in range(random.randint(1, 3))]
+    texts = NUMBERS + REALS if document.parameters.is_numeric else NUMBERS
+    values = {ref: edit_values.parse_cell(document.parameters, ref, random.choice(texts)) for ref in refs}
     return edit_values.type_values(document, values)
 
 
@@ -144,7 +146,13 @@ def paste_matrix(random, document):
 
 def paste_model(random, document):
     other = example(random.choice(list(EXAMPLES)))
-    text = random.choice([writing.to_text(other), copying.as_latex(other.parameters) + ", O=(红,白)"])
+    text = random.choice(
+        [
+            writing.to_text(other),
+            copying.as_latex(other.parameters) + ", O=(红,白)",
+            copying.as_numpy(other.parameters),
+        ]
+    )
     return random.choice(plan_paste(document, text).options).document
 
 
@@ -152,7 +160,7 @@ def type_observations(random, document):
     index = _sequence(random, document)
     length = len(document.sequences[index]) if document.sequences else 0
     start, stop = sorted(random.randint(0, length) for _ in range(2))
-    words = random.choices(random.choice([document.symbols or NAMES, NAMES]), k=random.randrange(5))
+    words = random.choices(random.choice([document.symbols or REALS, NAMES]), k=random.randrange(5))
     return edit_sequences.splice(document, index, start, stop, parse_sequence(", ".join(words), document))
 
 
@@ -182,6 +190,42 @@ def draw_path(random, document):
     return edit_paths.type_path(document, index, " ".join(numbers))
 
 
+def change_kind(random, document):
+    return edit_structure.change_kind(document, random.choice(KINDS))
+
+
+def lock(random, document):
+    refs = random.choice([[_ref(random, document)], document.parameters.refs(random.choice(TABLES))])
+    return edit_values.set_locks(document, refs, random.random() < 0.7)
+
+
+def free_zeros(_random, document):
+    return edit_values.free_zeros(document)
+
+
+def put_model(random, document):
+    size = random.choice([len(document.states), random.randint(1, 4)])
+    names = random.sample(sorted({*document.states, "p", "q", "r", "s"}), size)
+    model = edit_structure.new_model(size, 3, "random", kind=random.choice(KINDS)).parameters.model
+    return edit_structure.with_model(document, core.HMM(model.start, model.transition, model.emission, names))
+
+
+def type_states(random, document):
+    words = random.choices(["?", "1", str(len(document.states))], k=random.randrange(5))
+    return edit_paths.type_states(document, _sequence(random, document), " ".join(words))
+
+
+def set_state(random, document):
+    index = _sequence(random, document)
+    if not document.sequences or not len(document.sequences[index]):
+        return document
+    t, state = (
+        random.randrange(len(document.sequences[index])),
+        random.choice([None, *range(len(document.states))]),
+    )
+    return edit_paths.set_state(document, index, t, state)
+
+
 def repair(random, document):
     problems = [*model_problems(document.parameters)]
     problems += filter(None, (sequence_problem(document, k) for k in range(len(document.sequences))))
@@ -200,6 +244,8 @@ WITHOUT_STATES = [
     rename_sequence,
     remove_sequence,
     repair,
+    change_kind,
+    put_model,
 ]
 EDITS = [
     *WITHOUT_STATES,
@@ -217,4 +263,8 @@ EDITS = [
     move,
     sample,
     draw_path,
+    lock,
+    free_zeros,
+    type_states,
+    set_state,
 ]

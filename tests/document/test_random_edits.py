@@ -11,7 +11,7 @@ from hmmstudio.document.document import Document
 from hmmstudio.document.examples import EXAMPLES
 from hmmstudio.teaching.refs import TABLES
 from tests.document.documents import example, snapshot
-from tests.document.random_edits import EDITS, WITHOUT_STATES, paste_matrix, repair, type_values
+from tests.document.random_edits import EDITS, KINDS, WITHOUT_STATES, paste_matrix, repair, type_values
 
 SEEDS = range(40)
 STEPS = 80
@@ -23,7 +23,9 @@ def walk(seed):
     """The first document, then each edit with its result."""
     random = Random(seed)
     structure = random.choice(["uniform", "random", "sticky", "left-to-right"])
-    new_model = edit_structure.new_model(random.randint(1, 4), random.randint(1, 4), structure, seed)
+    new_model = edit_structure.new_model(
+        random.randint(1, 4), random.randint(1, 4), structure, seed, random.choice(KINDS)
+    )
     document = random.choice([Document(), new_model, example(random.choice(list(EXAMPLES)))])
     yield None, document
     for _ in range(STEPS):
@@ -52,9 +54,16 @@ def assert_valid(document):
         if sequence.states is not None:
             assert len(sequence.states) == len(sequence)
             assert set(sequence.states.to_list()) <= {*document.states, None}
+    assert all(map(document.parameters.holds, document.locks))
+    assert sum(mask.sum() for mask in document.fixed.values()) == len(document.locks)
     if not n:
         return
-    for table, shape in zip(TABLES, [(1, n), (n, n), (n, m)], strict=True):
+    shapes = dict(zip(TABLES, [(1, n), (n, n), (n, m)], strict=True))
+    if width := {"gaussian": 2, "poisson": 1}.get(document.parameters.kind):
+        assert shapes.pop("emission") == (n, 0)
+        assert np.shape(document.parameters.values["emission"]) == (n, width)
+        assert not any(row.is_draft for row in document.parameters.emission)
+    for table, shape in shapes.items():
         values = np.array(document.parameters.values[table])
         assert values.shape == np.shape([row.cells for row in document.parameters.rows(table)]) == shape
         assert values.min() >= 0

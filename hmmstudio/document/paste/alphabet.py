@@ -1,10 +1,12 @@
-"""Which of a document's symbols a word means."""
+"""Which of a document's symbols, or which number, a word means."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
 
 from hmmstudio.document.document import Document
+from hmmstudio.document.numbers import observed_number, written
 from hmmstudio.document.sequences import Tokens
 
 _MISSING_WORDS = frozenset({"?", "null", "none", "n/a", "#n/a", '""'})
@@ -27,6 +29,7 @@ class Alphabet:
     """Finds the symbol that a piece of text means, forgiving case and spacing where that is unambiguous."""
 
     def __init__(self, document: Document) -> None:
+        self.is_numeric = document.parameters.is_numeric
         self.exact = {**document.aliases, **{symbol: symbol for symbol in document.symbols}}
         meanings: dict[str, set[str]] = {}
         for name, symbol in self.exact.items():
@@ -38,6 +41,9 @@ class Alphabet:
         self._missing = _MISSING_WORDS if has_letters else _MISSING_WORDS | _MISSING_UNLESS_LETTERS
 
     def find(self, text: str) -> str | None:
+        if self.is_numeric:
+            # One spelling to a number, which is the one that its file reads back.
+            return None if math.isnan(value := observed_number(text)) else written(float(value))
         found = self.exact.get(text) or self._folded.get(squeezed(text))
         if found is None and (number := _WHOLE_NUMBER.fullmatch(text)):
             return self.exact.get(number[1])

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 from hmmstudio.core.errors import HMMError
+from hmmstudio.document.numbers import DECIMAL_COMMA
 from hmmstudio.document.paste.grid import Block, Grid, read_cells, read_grid
 from hmmstudio.document.paste.latex import plain_cell, read_body
 from hmmstudio.document.paste.row_labels import leading_labels
@@ -18,7 +19,6 @@ _PRINT_EXTRAS = re.compile(
     r"|\[,\d+\]|^ *\[\d+,\]",  # R's [,1] and [1,] are positions, not labels
     re.MULTILINE,
 )
-_DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+|[%％])?")
 
 
 def read_table(text: str) -> Block:
@@ -42,7 +42,7 @@ def read_table(text: str) -> Block:
         one_line = len(lines) == 1 or not re.search(rf"[{SEMICOLONS}]\s*\S", last)
         if not (one_line and len(split_rows(rows)[0] if rows else []) > 1):
             return read_grid(_without_margins([split_cells(line, SEMICOLONS) for line in lines]))
-        if len(lines) == 1 and len(rows) > 1 and all(_DECIMAL_COMMA.fullmatch(row.strip()) for row in rows):
+        if len(lines) == 1 and len(rows) > 1 and all(DECIMAL_COMMA.fullmatch(row.strip()) for row in rows):
             raise _ambiguous_comma(rows[0])
         lines = rows
     return _read_aligned(lines)
@@ -76,7 +76,7 @@ def _commas_separate(words: Grid, bracketed: bool) -> bool:
     if re.search(r"[.．。]\d", joined):
         return True
     with_comma = [word for word in (word.rstrip(",") for word in joined.split()) if "," in word]
-    if not with_comma or not all(map(_DECIMAL_COMMA.fullmatch, with_comma)):
+    if not with_comma or not all(map(DECIMAL_COMMA.fullmatch, with_comma)):
         # Read as a list, 0,25,0,75 would be blamed on 25, and 0,01,0,00 would pass as noughts and ones.
         if not bracketed and (run := re.search(r'(?<![\d/"])0,(?:[2-9]|\d\d+),[01],\d+(?![\d/%])', joined)):
             raise _ambiguous_comma(run[0])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from hmmstudio.core import HMMError
 from hmmstudio.document import edit_sequences, edit_structure, edit_values, reading
@@ -13,6 +13,15 @@ from hmmstudio.document.paste.grid import Block, no_numbers
 from hmmstudio.document.paste.labels import apply_labels, are_names, sources_for
 from hmmstudio.document.paste.leftovers import Leftovers
 from hmmstudio.document.paste.matrices import Reading, check_size, parse_matrices, read_matrices
+from hmmstudio.document.paste.numeric_emission import block_of, take_named_columns
+from hmmstudio.document.paste.numeric_placement import (
+    is_parameters,
+    kind_question,
+    plan_columns,
+    plan_numbers,
+    states_question,
+)
+from hmmstudio.document.paste.plan import Option, Plan, joined
 from hmmstudio.document.paste.sequences import parse_sequence
 from hmmstudio.document.paste.stated_names import StatedNames, take_stated_names, with_stated_names
 from hmmstudio.document.problems import rescale_rounded_rows, transposed_note
@@ -20,6 +29,8 @@ from hmmstudio.document.rows import is_distribution, looks_transposed
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table, parameter
+
+__all__ = ["Option", "Plan", "as_sequence", "plan_paste"]
 
 # An exercise states its observations beside its matrices.
 _OBSERVATIONS = re.compile(
@@ -33,26 +44,13 @@ _MATRICES: tuple[Table, ...] = ("transition", "emission")
 _VECTORS: tuple[Table, ...] = ("start",)
 
 
-@dataclass(frozen=True)
-class Option:
-    label: Message
-    document: Document
-    notes: tuple[Message, ...] = ()
-
-
-@dataclass(frozen=True)
-class Plan:
-    """With no question, the first option is taken at once."""
-
-    options: tuple[Option, ...]
-    question: Message | None = None
-
-
 def as_sequence(document: Document, text: str) -> Tokens | None:
     """The observations in a paste that was aimed nowhere in particular, or None if it holds matrices."""
-    if _DOCUMENT.match(text):
+    if _DOCUMENT.match(text) or take_named_columns(text)[0]:
         return None
     tokens = parse_sequence(text, document)
+    if document.parameters.is_numeric:
+        return None if is_parameters(document, text) or _holds_probabilities(text) else tokens
     unknown = tokens.unknown_to(document.symbols)
     if unknown and _FRACTIONAL.search(text):
         return None
@@ -66,11 +64,41 @@ def as_sequence(document: Document, text: str) -> Tokens | None:
     return tokens
 
 
+def _holds_probabilities(text: str) -> bool:
+    with suppress(HMMError):
+        return any(
+            block.table or (min(_shape(block)) > 1 and all(map(is_distribution, block.rows)))
+            for block in parse_matrices(text)
+        )
+    return False
+
+
 def plan_paste(document: Document, text: str, cursor: Ref | None = None, table: Table | None = None) -> Plan:
     """`cursor` is the current cell of the tables, if the paste is aimed there. `table` forces the target."""
     if match := _DOCUMENT.match(text):
         return _whole_document(document, reading.from_text(match[1].rstrip("` \t\r\n")), table)
     check_size(text)
+    columns, rest = take_named_columns(text)
+    if columns and table in (None, "emission"):
+        return _with_columns(document, block_of(columns), "" if table else rest)
+    if document.parameters.is_numeric and (plan := plan_numbers(document, rest, cursor, table)):
+        return plan
+    return _probabilities(document, rest, cursor, table)
+
+
+def _with_columns(document: Document, columns: Block, rest: str) -> Plan:
+    """Named means, variances or rates, with whatever π and A stand beside them."""
+    plan = plan_columns(document, columns)
+    if not re.search(r"\d", take_stated_names(rest)[1]):
+        return plan
+    whole = _probabilities(plan.options[0].document, rest, None, None)
+    if any(len(option.document.states) != len(columns.rows) for option in whole.options):
+        counts = f"{len(columns.rows)}, {len(whole.options[0].document.states)}"
+        raise HMMError(Message("These matrices disagree on the number of states: {counts}.", counts=counts))
+    return replace(whole, question=joined(plan.question, whole.question) if plan.question else whole.question)
+
+
+def _probabilities(document: Document, text: str, cursor: Ref | None, table: Table | None) -> Plan:
     names, rest = take_stated_names(text)
     found = read_matrices(rest)
     if table is not None:
@@ -92,11 +120,7 @@ def plan_paste(document: Document, text: str, cursor: Ref | None = None, table: 
         text=found.leftovers.excerpt,
     )
     options = tuple(replace(choice.options[0], label=label) for label, choice in choices)
-    return Plan(options, _joined(question, choices[0][1].question or plan.question))
-
-
-def _joined(sentence: Message, further: Message | None) -> Message:
-    return Message("{sentence} {notice}", sentence=sentence, notice=further) if further else sentence
+    return Plan(options, joined(question, choices[0][1].question or plan.question))
 
 
 def _letters(blocks: Sequence[Block]) -> str:
@@ -130,7 +154,7 @@ def _one_table(document: Document, found: Reading, table: Table, names: StatedNa
         return plan
     note = Message("The paste holds more than {table}, and the rest is left out.", table=TABLE_LETTERS[table])
     if len(named) != 1:  # which matrix is meant is a guess
-        return replace(plan, question=_joined(note, plan.question))
+        return replace(plan, question=joined(note, plan.question))
     return replace(plan, options=tuple(replace(item, notes=(*item.notes, note)) for item in plan.options))
 
 
@@ -155,6 +179,8 @@ def _whole_document(document: Document, loaded: reading.Loaded, table: Table | N
     if not pasted.states:
         raise no_numbers()
     if table is not None:
+        if not pasted.parameters.has_probabilities(table):
+            return plan_columns(document, _table_of(pasted, table))
         return _whole_tables(document, [_table_of(pasted, table)])
     option = Option(Message("Replace the document"), pasted, tuple(notes))
     if not document.states and not any(document.sequences):
@@ -265,7 +291,12 @@ def _whole_tables(document: Document, blocks: Sequence[Block], names: StatedName
         if block.table == "emission" and height != width and looks_transposed(block.rows):
             turned = _whole_tables(document, [*blocks[:k], block.transposed(), *blocks[k + 1 :]], names)
             option = replace(turned.options[0], label=Message("Transpose"))
-            return Plan((option,), _joined(transposed_note("emission"), turned.question))
+            return Plan((option,), joined(transposed_note("emission"), turned.question))
+    if document.parameters.is_numeric and any(block.table == "emission" for block in blocks):
+        # Placeholders, because the sequences must not lose the numbers that B has no column for.
+        blank = edit_structure.change_kind(replace(document, sequences=()), "categorical")
+        plan = _whole_tables(replace(blank, sequences=document.sequences), blocks, names)
+        return replace(plan, question=kind_question(document))
     names = names or {}
     blocks = with_stated_names(blocks, names)
     n_states, n_symbols = _sizes(document, blocks)
@@ -293,7 +324,7 @@ def _whole_tables(document: Document, blocks: Sequence[Block], names: StatedName
 
 
 def _sizes(document: Document, blocks: Sequence[Block]) -> tuple[int, int]:
-    heights, n_symbols = set(), len(document.symbols) or 2
+    heights, n_symbols = set(), 0 if document.parameters.is_numeric else len(document.symbols) or 2
     for block in blocks:
         height, width = _shape(block)
         if block.table == "start" and height != 1:
@@ -325,6 +356,8 @@ def _resize_question(document: Document, n_states: int, symbols: Sequence[int | 
     keeps_symbols = len(document.symbols) == n_symbols or (_has_blank_emission(document) and not loss)
     if len(document.states) in (0, n_states) and keeps_symbols:
         return None
+    if document.parameters.is_numeric:
+        return states_question(document, n_states)
     question = Message(
         "This needs {n} states and {m} symbols, and the model has {old_n} and {old_m}.",
         n=n_states,
@@ -332,7 +365,7 @@ def _resize_question(document: Document, n_states: int, symbols: Sequence[int | 
         old_n=len(document.states),
         old_m=len(document.symbols),
     )
-    return _joined(question, loss)
+    return joined(question, loss)
 
 
 def _with_observations(option: Option, text: str) -> Option:

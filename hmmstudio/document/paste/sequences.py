@@ -1,10 +1,11 @@
-"""Reading a sequence of symbols from typed, pasted or imported text."""
+"""Reading a sequence of symbols or numbers from typed, pasted or imported text."""
 
 import re
 from collections.abc import Iterator
 
 from hmmstudio.document.document import Document
 from hmmstudio.document.paste.alphabet import Alphabet
+from hmmstudio.document.paste.number_lists import with_plain_numbers, without_held_commas
 from hmmstudio.document.paste.runs import split_runs
 from hmmstudio.document.sequences import Tokens
 
@@ -29,6 +30,12 @@ _QUOTES = "\"'“”‘’「」"
 def parse_sequence(text: str, document: Document) -> Tokens:
     alphabet = Alphabet(document)
     text = _INVISIBLE.sub("", text)
+    if alphabet.is_numeric:
+        text = with_plain_numbers(text, is_counts=document.parameters.kind == "poisson")
+        words = (
+            word for cell in _cells(_unwrapped(text, alphabet), alphabet) for word in _words(cell, alphabet)
+        )
+        return alphabet.resolve(word and without_held_commas(word) for word in words)
     if alphabet.is_characters and " " in document.symbols:
         # In running text a space is an observation, and a line break stands for one.
         return alphabet.resolve(re.sub(r" *[\r\n]\s*", " ", text.strip("\r\n")))

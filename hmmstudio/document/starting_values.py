@@ -1,0 +1,70 @@
+"""A first B for a kind of emission: short numbers, different in each state, on the data's scale."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmstudio.document.kinds import EmissionKind, NumericRow
+from hmmstudio.document.numbers import decimals_for
+from hmmstudio.document.rows import Row, normalised
+from hmmstudio.document.sequences import NamedSequence, distinct_observations
+
+# More distinct observations than this are measurements, not an alphabet.
+FEW_SYMBOLS = 30
+
+
+def _short(value: float, scale: float) -> float:
+    return round(float(value), decimals_for(scale, 2)) + 0.0
+
+
+def row_beyond(kind: EmissionKind, rows: Sequence[Row]) -> Row:
+    """A new state sits clear of the highest one."""
+    if not rows:
+        return NumericRow((0.0, 1.0) if kind == "gaussian" else (2.0,))
+    centre, *rest = max(row.cells for row in rows)
+    step = 3 * math.sqrt(rest[0] if rest else max(centre, 1))
+    return NumericRow((_short(centre + step, step if rest else 10 * step), *rest))
+
+
+def numeric_rows(kind: EmissionKind, n_states: int, sequences: Sequence[NamedSequence]) -> tuple[Row, ...]:
+    values = np.concatenate([np.empty(0), *(sequence.observations.values for sequence in sequences)])
+    values = values[values >= 0 if kind == "poisson" else np.isfinite(values)]
+    rows = _rows_over(kind, n_states, values) if len(values) and n_states else []
+    while len(rows) < n_states:
+        rows.append(row_beyond(kind, rows))
+    return tuple(rows)
+
+
+def _rows_over(kind: EmissionKind, n_states: int, values: NDArray[np.float64]) -> list[Row]:
+    """Each state takes an equal share of the sorted values. Empty where their squares overflow."""
+    shares = (np.arange(n_states) + 0.5) / n_states
+    with np.errstate(all="ignore"):
+        mean = float(values.mean())
+        spread = float(values.std()) if values.min() < values.max() else abs(mean) / 10 or 1.0
+    variance = spread * spread / n_states
+    if not 1e-300 < variance < 1e300:
+        return []
+    centres = [_short(centre, spread / n_states) for centre in np.quantile(values, shares)]
+    # Tied values would give twin states, and a rate of 0 can never be learned away.
+    if kind == "poisson":
+        if len(set(centres)) < n_states or not centres[0]:
+            centres = [_short(2 * share * (mean or 1), (mean or 1) / n_states) for share in shares]
+        return [NumericRow((centre,)) for centre in centres]
+    if len(set(centres)) < n_states:
+        centres = [_short(mean + spread * (4 * share - 2), spread / n_states) for share in shares]
+    return [NumericRow((centre, _short(variance, variance))) for centre in centres]
+
+
+def few_symbols(sequences: Sequence[NamedSequence]) -> tuple[str, ...]:
+    symbols = distinct_observations(sequences)
+    return symbols if len(symbols) <= FEW_SYMBOLS else ()
+
+
+def leaning_rows(n_states: int, n_symbols: int) -> tuple[Row, ...]:
+    """From the first state to the last, the weight moves from the first symbols to the last."""
+    places = np.linspace(-1, 1, n_symbols)
+    leans = np.linspace(-0.6, 0.6, n_states) if n_states > 1 else np.zeros(n_states)
+    weights = (np.round((1 + lean * places) / n_symbols, 6) for lean in leans)
+    return tuple(Row(normalised(tuple(row.tolist()))) for row in weights)
