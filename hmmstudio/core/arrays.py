@@ -29,6 +29,11 @@ def read_only(array: Array) -> Array:
     return array
 
 
+# What a result holds in the field that belongs to the other kind of observation.
+NO_CODES: Indices = read_only(np.empty(0, np.int32))
+NO_VALUES: Floats = read_only(np.empty(0))
+
+
 def log(probabilities: Floats) -> Floats:
     """The natural logarithm, with -inf for 0 and no warning."""
     with np.errstate(divide="ignore"):

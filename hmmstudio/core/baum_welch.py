@@ -7,13 +7,12 @@ from numbers import Real
 from typing import Literal
 
 from hmmstudio.core.checks import as_whole_number
+from hmmstudio.core.counting import Counts, expect
 from hmmstudio.core.encoding import Data, as_encoded
 from hmmstudio.core.errors import HMMError
+from hmmstudio.core.locks import Fixed, free_entries
 from hmmstudio.core.model import HMM
-from hmmstudio.core.posterior import expected_counts
-from hmmstudio.core.problem import Problem
-from hmmstudio.core.reestimation import Fixed, free_entries, reestimate
-from hmmstudio.core.scaled import Counts
+from hmmstudio.core.reestimation import update
 from hmmstudio.core.symmetry import twin_states
 from hmmstudio.i18n import Message
 
@@ -27,6 +26,7 @@ class Iteration:
     log_likelihood: float  # Of this very model
     notices: tuple[Message, ...]
     stop_reason: StopReason | None  # Set on the last iteration only
+    log_best: float | None = None  # Of this model's Viterbi path; set by `viterbi_training` only
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,25 +50,25 @@ def baum_welch(
     free = free_entries(model, fixed)
     encoded = as_encoded(model, data)
 
-    def iterate(model: HMM, counts: Counts) -> Iterator[Iteration]:
-        notices: list[Message] = []
+    def iterate(model: HMM, counts: Counts, log_likelihood: float) -> Iterator[Iteration]:
+        notices: tuple[Message, ...] = ()
         symmetry = _symmetry_notices(model)
         stop_reason: StopReason | None = None
         for index in count():
             if stop_reason is None and index == max_iterations:
                 stop_reason = "max_iterations"
-            yield Iteration(index, model, counts.log_likelihood, (*symmetry, *notices), stop_reason)
+            yield Iteration(index, model, log_likelihood, (*symmetry, *notices), stop_reason)
             if stop_reason is not None:
                 return
 
-            previous = counts.log_likelihood
-            model, notices = reestimate(model, counts, free)
-            counts = expected_counts(Problem.of(model, encoded))
+            previous = log_likelihood
+            model, notices = update(model, counts, free)
+            counts, log_likelihood = expect(model, encoded)
             symmetry = symmetry and _symmetry_notices(model)  # An uneven mask can break it.
-            if tolerance is not None and counts.log_likelihood - previous <= tolerance:
+            if tolerance is not None and log_likelihood - previous <= tolerance:
                 stop_reason = "converged"
 
-    return iterate(model, expected_counts(Problem.of(model, encoded)))
+    return iterate(model, *expect(model, encoded))
 
 
 def fit(

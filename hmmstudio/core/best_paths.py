@@ -53,7 +53,7 @@ def best_paths(
             groups.append([])
         groups[-1].append((path, score))
 
-    log_best = float(solution.best_scores.sum())
+    log_best = solution.log_probability
     ranked: list[RankedPath] = []
     for group in groups:
         rank, (_, score) = len(ranked) + 1, group[0]
@@ -68,15 +68,21 @@ def _pinned(problem: Problem, through: Mapping[int, int]) -> Problem:
     if not isinstance(through, Mapping):
         raise HMMError(Message("through must map steps to states."))
     n, length = problem.size
-    codes, rows = problem.codes.copy(), np.zeros((len(through), n))
+    codes, rows = problem.codes.copy(), np.full((len(through), n), -np.inf)
+    log_peaks = np.zeros(len(through))
     for row, (given_step, given_state) in enumerate(through.items()):
         step = as_index(given_step, length, Message("A step to pass through"))
         place = Message("The state to pass through at position {position}", position=step + 1)
         state = as_index(given_state, n, place)
-        rows[row, state] = problem.likelihoods[codes[step], state]
-        codes[step] = len(problem.likelihoods) - 1 + row
+        rows[row, state] = problem.log_likelihoods[codes[step], state]
+        log_peaks[row] = problem.log_peaks[codes[step]]
+        codes[step] = len(problem.log_likelihoods) - 1 + row
     # The row for missing observations has to stay last.
-    return problem._replace(likelihoods=np.insert(problem.likelihoods, -1, rows, axis=0), codes=codes)
+    return problem._replace(
+        codes=codes,
+        log_likelihoods=np.insert(problem.log_likelihoods, -1, rows, axis=0),
+        log_peaks=np.insert(problem.log_peaks, -1, log_peaks),
+    )
 
 
 @dataclass(frozen=True, eq=False)

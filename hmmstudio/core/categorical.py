@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +20,7 @@ EMISSION = Message("emission matrix B")
 class Categorical:
     """B, with a row for each state and a column for each symbol."""
 
+    kind: ClassVar[Literal["categorical"]] = "categorical"
     probabilities: Floats
     symbols: tuple[str, ...]
 
@@ -30,6 +32,10 @@ class Categorical:
     @property
     def n_states(self) -> int:
         return len(self.probabilities)
+
+    @property
+    def table(self) -> Floats:
+        return self.probabilities
 
     @cached_property
     def code_of(self) -> dict[str, int]:

@@ -122,22 +122,35 @@ def _is_index(value: object, count: int) -> TypeGuard[Integral]:
     return isinstance(value, Integral) and not isinstance(value, bool) and 0 <= int(value) < count
 
 
-def as_path(path: object, n_states: int) -> Indices:
-    """A non-empty list of state indices."""
+def as_path(path: object, n_states: int, least: int = 0) -> Indices:
+    """A non-empty list of state indices. A `least` of -1 also admits the mark of an unknown state."""
     is_list = path.ndim == 1 if isinstance(path, np.ndarray) else not isinstance(path, str | bytes)
     if not isinstance(path, np.ndarray | Sequence) or not is_list or not len(path):
         raise HMMError(Message("A path must be a list of state indices, one for each step."))
     # Checking in bulk spares a long, valid path the search for the place of its fault.
     whole = path.dtype.kind in "iu" if isinstance(path, np.ndarray) else set(map(type, path)) == {int}
     states = np.asarray(path) if whole else None
-    if states is not None and states.min() >= 0 and states.max() < n_states:
+    if states is not None and states.min() >= least and states.max() < n_states:
         return states.astype(np.int32)
     for step, state in enumerate(path):
-        if not _is_index(state, n_states):
+        if not _is_index(state, n_states) and not (
+            least < 0 and isinstance(state, Integral) and int(state) == least
+        ):
             as_index(
                 state, n_states, Message("The state at position {position} of the path", position=step + 1)
             )
     return np.array(path, np.int32)
+
+
+def require_same_length(path: Indices, length: int) -> None:
+    if len(path) != length:
+        raise HMMError(
+            Message(
+                "The path ends at position {given}, but the sequence ends at position {length}.",
+                given=len(path),
+                length=length,
+            )
+        )
 
 
 def random_generator(seed: int | None) -> "np.random.Generator":

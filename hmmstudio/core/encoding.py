@@ -1,19 +1,25 @@
 """Observations, checked and packed into the integer codes that the algorithms read."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from hmmstudio.core.arrays import Indices, Offsets, read_only
+from hmmstudio.core.arrays import NO_VALUES, Floats, Indices, Offsets, read_only
+from hmmstudio.core.categorical import Categorical
+from hmmstudio.core.emission import Kind
 from hmmstudio.core.errors import HMMError
+from hmmstudio.core.gaussian import least_variance
+from hmmstudio.core.lazy import lazy
 from hmmstudio.core.model import HMM
+from hmmstudio.core.values import MISSING as MISSING
+from hmmstudio.core.values import index_values, read_values
 from hmmstudio.i18n import Message
 
-MISSING = -1
 _UNKNOWN = -2
 _SHORT = 200  # Below this many observations, numpy's overhead outweighs its speed.
 
@@ -24,19 +30,46 @@ Observations = Sequence[Any] | NDArray[Any]
 class Encoded:
     """Sequences laid end to end: sequence k is `codes[offsets[k]:offsets[k + 1]]`.
 
-    A code is a position in `symbols`, or -1 for a missing observation.
+    A code is a position in `symbols`, or for numbers in `levels`, or -1 for a missing observation.
     """
 
     codes: Indices
     offsets: Offsets
     symbols: tuple[str, ...]
+    kind: Kind = "categorical"
+    values: Floats = field(default_factory=lambda: NO_VALUES)  # Each step's number, or NaN; empty for symbols
+    levels: Floats = field(default_factory=lambda: NO_VALUES, repr=False)
 
     def __len__(self) -> int:
         return len(self.codes)
 
+    @lazy
+    def n_observed(self) -> int:
+        """The number of observations that are not missing."""
+        return int(np.count_nonzero(self.codes != MISSING))
+
+    @lazy
+    def variance_floor(self) -> float:
+        """The least variance that a Gaussian state can learn from this data."""
+        return least_variance(self.levels)
+
+    @classmethod
+    def from_values(cls, model: HMM, sequences: Iterable[Iterable[Any] | ArrayLike]) -> "Encoded":
+        """Check and pack sequences of numbers, with NaN or None for what is missing."""
+        kind = model.emission.kind
+        if kind == "categorical":
+            raise HMMError(Message("This model emits symbols, not numbers."))
+        checked = _as_sequences(sequences)
+        offsets = _offsets(checked)
+        values = read_only(read_values(checked, kind, partial(describe_step, offsets)))
+        levels, codes = index_values(values, kind)
+        return cls(read_only(codes), offsets, (), kind, values, read_only(levels))
+
     @classmethod
     def from_codes(cls, model: HMM, sequences: Iterable[ArrayLike]) -> "Encoded":
         """Pack sequences that are already positions in the model's alphabet."""
+        if model.emission.kind != "categorical":
+            raise HMMError(Message("This model emits numbers, not symbols."))
         checked = _as_sequences(sequences)
         offsets, symbols = _offsets(checked), model.emission.symbols
         try:
@@ -60,7 +93,9 @@ Data = Encoded | Iterable[Any]
 
 
 def encode(model: HMM, sequences: Iterable[Iterable[Any]]) -> Encoded:
-    """Check and pack many sequences of symbols, matching each observation by its text."""
+    """Check and pack many sequences of numbers or of symbols. A symbol is matched by its text."""
+    if not isinstance(model.emission, Categorical):
+        return Encoded.from_values(model, sequences)
     checked = _as_sequences(sequences)
     offsets = _offsets(checked)
     codes = _look_up(_Codebook(model.emission.code_of), checked, int(offsets[-1]))
@@ -82,6 +117,8 @@ def as_encoded(model: HMM, data: Data) -> Encoded:
         return encode(model, [data])
     if data.symbols != model.emission.symbols:
         raise HMMError(Message("The data was encoded for other symbols than this model's. Encode it again."))
+    if data.kind != model.emission.kind:
+        return Encoded.from_values(model, np.split(data.values, data.offsets[1:-1]))
     return data
 
 

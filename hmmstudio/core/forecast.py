@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hmmstudio.core.arrays import Floats, log
+from hmmstudio.core.arrays import NO_VALUES, Floats, log
+from hmmstudio.core.categorical import Categorical
 from hmmstudio.core.checks import as_whole_number
 from hmmstudio.core.encoding import MISSING, Data
 from hmmstudio.core.log_space import sweep_forward
@@ -17,7 +18,9 @@ class Forecast:
     """Row 0 is the first step after the sequence."""
 
     log_states: Floats  # steps×N
-    log_observations: Floats  # steps×M
+    log_observations: Floats  # steps×M, with no columns if the model emits numbers
+    means: Floats  # steps: of the observation, or empty if the model emits symbols
+    variances: Floats
 
 
 def forecast(model: HMM, sequence: Data, steps: int) -> Forecast:
@@ -30,6 +33,12 @@ def forecast(model: HMM, sequence: Data, steps: int) -> Forecast:
 
     log_states = sweep.shares[len(problem.codes) :].copy()  # A view would keep the whole table alive.
     log_observations = np.full((steps, len(model.emission.symbols)), -np.inf)
+    if not isinstance(model.emission, Categorical):
+        shares, emission = np.exp(log_states), model.emission
+        centre, _ = emission.overall()  # Rounding in the shares must not be multiplied by a large offset.
+        means = centre + shares @ (emission.means - centre)
+        variances = (shares * (emission.variances + (emission.means - means[:, None]) ** 2)).sum(axis=1)
+        return Forecast(log_states, log_observations, means, variances)
     for j, log_row in enumerate(log(model.emission.probabilities)):
         np.logaddexp(log_observations, log_states[:, j, None] + log_row, out=log_observations)
-    return Forecast(log_states, log_observations)
+    return Forecast(log_states, log_observations, NO_VALUES, NO_VALUES)

@@ -44,18 +44,24 @@ def sweep_forward(problem: Problem) -> Sweep:
     sweep = Sweep(np.empty((length, n)), np.empty((length, n)), np.empty(length), np.empty(length))
     into = transposed(problem.transition)
     _sweep.sized(n, length)(
-        log(problem.start), into, log(into), log(problem.likelihoods), problem.codes, problem.offsets, *sweep
+        log(problem.start),
+        into,
+        log(into),
+        problem.log_likelihoods,
+        problem.log_peaks,
+        problem.codes,
+        problem.offsets,
+        *sweep,
     )
     return sweep
 
 
 def sweep_backward(problem: Problem) -> Sweep:
-    mirrored = Problem(
-        np.ones_like(problem.start),
-        transposed(problem.transition),
-        problem.likelihoods,
-        problem.codes[::-1].copy(),
-        problem.offsets[-1] - problem.offsets[::-1],
+    mirrored = problem._replace(
+        start=np.ones_like(problem.start),
+        transition=transposed(problem.transition),
+        codes=problem.codes[::-1].copy(),
+        offsets=problem.offsets[-1] - problem.offsets[::-1],
     )
     return Sweep(*(table[::-1] for table in sweep_forward(mirrored)))
 
@@ -79,6 +85,7 @@ def _sweep(
     into: Matrix,
     log_into: Matrix,
     log_likelihoods: Matrix,
+    log_peaks: Vector,
     codes: Codes,
     offsets: Offsets,
     messages: MatrixOut,
@@ -114,7 +121,8 @@ def _sweep(
 
             for j in range(n):
                 terms[j] = messages[t, j] + log_likelihoods[codes[t], j]
-            total = totals[t] = _log_sum_exp(terms)
+            total = _log_sum_exp(terms)
+            totals[t] = total + log_peaks[codes[t]]
             for j in range(n):
                 shares[t, j] = terms[j] - total if total > -math.inf else total
                 plain_shares[j] = math.exp(shares[t, j])

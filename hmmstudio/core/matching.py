@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hmmstudio.core.emission import profiles
 from hmmstudio.core.errors import HMMError
 from hmmstudio.core.model import HMM
 from hmmstudio.i18n import Message
@@ -14,7 +15,7 @@ def match_states(model: HMM, reference: HMM) -> tuple[int, ...]:
     from scipy.optimize import linear_sum_assignment
 
     found, wanted = (
-        np.column_stack([each.emission.probabilities, each.transition.diagonal()])
+        np.column_stack([profiles(each.emission, reference.emission), each.transition.diagonal()])
         for each in (model, reference)
     )
     distances = [((found - state) ** 2).sum(axis=1) for state in wanted]

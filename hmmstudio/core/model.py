@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hmmstudio.core.arrays import Floats, Indices
-from hmmstudio.core.categorical import Categorical
 from hmmstudio.core.checks import as_distributions, as_names, as_numbers
+from hmmstudio.core.emission import Emission, with_table
 from hmmstudio.core.errors import HMMError
 from hmmstudio.i18n import Message
 
@@ -22,14 +23,14 @@ class HMM:
 
     start: Floats
     transition: Floats
-    emission: Categorical
+    emission: Emission
     states: tuple[str, ...]
 
     def __init__(
         self,
         start: ArrayLike,
         transition: ArrayLike,
-        emission: Categorical,
+        emission: Emission,
         states: Iterable[object] | None = None,
     ) -> None:
         start = as_numbers(start, 1, _START)
@@ -52,13 +53,21 @@ class HMM:
             raise HMMError(
                 Message("The order must list each number from 0 to {last} once.", last=self.n_states - 1)
             )
-        emission = Categorical(self.emission.probabilities[old], self.emission.symbols)
+        emission = with_table(self.emission, self.emission.table[old])
         return HMM(self.start[old], self.transition[np.ix_(old, old)], emission, self.states)
 
 
 def names_at(names: tuple[str, ...], positions: Indices) -> list[str]:
     picked: list[str] = np.array(names, dtype=object)[positions].tolist()
     return picked
+
+
+def observations_at(model: HMM, codes: Indices, values: Floats) -> list[Any]:
+    """Symbols, floats or whole numbers, as the model's family emits them."""
+    if model.emission.kind == "categorical":
+        return names_at(model.emission.symbols, codes)
+    numbers: list[Any] = (values.astype(np.int64) if model.emission.kind == "poisson" else values).tolist()
+    return numbers
 
 
 def _check_shapes(n_states: int, transition: Floats, emission: object) -> None:
@@ -71,8 +80,8 @@ def _check_shapes(n_states: int, transition: Floats, emission: object) -> None:
                 n=n_states,
             )
         )
-    if not isinstance(emission, Categorical):
-        raise HMMError(Message("The emission must be given as Categorical(probabilities, symbols)."))
+    if not isinstance(emission, Emission):
+        raise HMMError(Message("The emission must be given as Categorical(…), Gaussian(…) or Poisson(…)."))
     if emission.n_states != n_states:
         raise HMMError(
             Message(

@@ -8,26 +8,27 @@ import numpy as np
 
 from hmmstudio.core import scaled
 from hmmstudio.core.arrays import Floats, log
-from hmmstudio.core.encoding import Data
+from hmmstudio.core.encoding import Data, Encoded, as_encoded
 from hmmstudio.core.log_space import Sweep, sweep_backward, sweep_forward
 from hmmstudio.core.model import HMM
 from hmmstudio.core.problem import Problem
-from hmmstudio.core.scaled import Counts
+from hmmstudio.core.scaled import PlainProblem, Uses
 
 
 def posterior(model: HMM, data: Data) -> Floats:
     """γ, with a row for each step. Raises `ImpossibleSequence`."""
-    problem = Problem.of(model, data)
-    gamma = scaled.posterior(problem)
+    encoded = as_encoded(model, data)
+    gamma = scaled.posterior(PlainProblem.of(model, encoded))
     if gamma is not None:
         return gamma
+    problem = Problem.of(model, encoded)
     log_gamma, _ = combine_sweeps(sweep_forward(problem), sweep_backward(problem))
     return np.exp(log_gamma)
 
 
-def expected_counts(problem: Problem) -> Counts:
+def expected_uses(model: HMM, data: Encoded) -> Uses:
     """The sums of γ and ξ that Baum-Welch needs. Raises `ImpossibleSequence`."""
-    return scaled.expected_counts(problem) or _counts_in_log_space(problem)
+    return scaled.expected_uses(PlainProblem.of(model, data)) or _uses_in_log_space(Problem.of(model, data))
 
 
 def combine_sweeps(before: Sweep, after: Sweep) -> tuple[Floats, Floats]:
@@ -37,11 +38,11 @@ def combine_sweeps(before: Sweep, after: Sweep) -> tuple[Floats, Floats]:
     return log_products - log_overlap, log_overlap
 
 
-def _counts_in_log_space(problem: Problem) -> Counts:
+def _uses_in_log_space(problem: Problem) -> Uses:
     before, after = sweep_forward(problem), sweep_backward(problem)
     log_gamma, log_overlap = combine_sweeps(before, after)
     gamma = np.exp(log_gamma)
-    emission = np.zeros(problem.likelihoods.shape)
+    emission = np.zeros(problem.log_likelihoods.shape)
     np.add.at(emission, problem.codes, gamma)
 
     log_weights = before.shares - log_overlap
@@ -51,4 +52,4 @@ def _counts_in_log_space(problem: Problem) -> Counts:
         for i, log_row in enumerate(log(problem.transition))
     ]
     start = gamma[problem.offsets[:-1]].sum(axis=0)
-    return Counts(float(before.totals.sum()), start, np.array(transition), emission)
+    return Uses(float(before.totals.sum()), start, np.array(transition), emission)

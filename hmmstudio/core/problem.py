@@ -7,23 +7,27 @@ import numpy as np
 from hmmstudio.core.arrays import Floats, Indices, Offsets
 from hmmstudio.core.encoding import Data, as_encoded, describe_step, locate
 from hmmstudio.core.errors import HMMError, ImpossibleSequence
+from hmmstudio.core.likelihood_rows import likelihood_rows
 from hmmstudio.core.model import HMM
 from hmmstudio.i18n import Message
 
 
 class Problem(NamedTuple):
-    """bⱼ(oₜ) is `likelihoods[codes[t], j]`: one row for each distinct observation, no entry above 1."""
+    """ln bⱼ(oₜ) is `log_likelihoods[codes[t], j] + log_peaks[codes[t]]`, as `likelihood_rows` explains."""
 
     start: Floats
     transition: Floats
-    likelihoods: Floats
     codes: Indices
     offsets: Offsets
+    log_likelihoods: Floats
+    log_peaks: Floats
+    log_peak_total: float
 
     @classmethod
     def of(cls, model: HMM, data: Data) -> "Problem":
         encoded = as_encoded(model, data)
-        return cls(model.start, model.transition, model.emission.likelihoods, encoded.codes, encoded.offsets)
+        rows = likelihood_rows(model.emission, encoded, in_logs=True)
+        return cls(model.start, model.transition, encoded.codes, encoded.offsets, *rows)
 
     @classmethod
     def of_one(cls, model: HMM, sequence: Data) -> "Problem":
@@ -39,19 +43,20 @@ class Problem(NamedTuple):
         """The number of states and the number of steps."""
         return len(self.start), len(self.codes)
 
-    def impossible(self, step: int) -> ImpossibleSequence:
-        """The error to raise when every path has died at this step."""
-        sequence, position = locate(self.offsets, step)
-        message = Message(
-            "The sequence is impossible under this model: no path can produce the observation at {place}.",
-            place=describe_step(self.offsets, step),
-        )
-        return ImpossibleSequence(message, position + 1, sequence + 1)
-
     def require_possible(self, log_steps: Floats) -> None:
         """Raises `ImpossibleSequence` at the first step whose logarithm is -inf."""
         if (step := first_impossible(log_steps)) is not None:
-            raise self.impossible(step)
+            raise impossible(self.offsets, step)
+
+
+def impossible(offsets: Offsets, step: int) -> ImpossibleSequence:
+    """The error to raise when every path has died at this step."""
+    sequence, position = locate(offsets, step)
+    message = Message(
+        "The sequence is impossible under this model: no path can produce the observation at {place}.",
+        place=describe_step(offsets, step),
+    )
+    return ImpossibleSequence(message, position + 1, sequence + 1)
 
 
 def first_impossible(log_steps: Floats) -> int | None:

@@ -1,89 +1,111 @@
-"""The M-step of Baum-Welch: expected counts become probabilities."""
+"""The M-step: counts become parameters, whether they were tallied or only expected."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from hmmstudio.core.arrays import Floats, Mask
 from hmmstudio.core.categorical import Categorical
+from hmmstudio.core.counting import Counts
+from hmmstudio.core.emission import Emission
 from hmmstudio.core.errors import HMMError
+from hmmstudio.core.gaussian import Gaussian
+from hmmstudio.core.locks import Fixed, Free, free_entries, share_out
 from hmmstudio.core.model import HMM
-from hmmstudio.core.scaled import Counts
+from hmmstudio.core.poisson import Poisson
 from hmmstudio.i18n import Message
 
-Fixed = Iterable[str] | Mapping[str, ArrayLike]
+
+class Update(NamedTuple):
+    model: HMM
+    notices: tuple[Message, ...]
 
 
-class Free(NamedTuple):
-    """Which entries of each parameter may change."""
-
-    start: Mask
-    transition: Mask
-    emission: Mask
-
-
-def free_entries(model: HMM, fixed: Fixed) -> Free:
-    free = Free(
-        *(np.ones(p.shape, bool) for p in (model.start, model.transition, model.emission.probabilities))
-    )
-    names = [fixed] if isinstance(fixed, str) or not isinstance(fixed, Iterable) else fixed
-    for name in names:
-        if name not in Free._fields:
-            raise HMMError(
-                Message(
-                    "“{name}” cannot be fixed. The choices are start, transition and emission.", name=name
-                )
-            )
-        entries = getattr(free, name)
-        held = np.asarray(fixed[name] if isinstance(fixed, Mapping) else True, dtype=object)
-        if held.shape not in ((), entries.shape) or not np.isin(held, (True, False)).all():
-            raise HMMError(
-                Message(
-                    "The mask for {name} must hold True or False, in the shape {shape}.",
-                    name=name,
-                    shape=entries.shape,
-                )
-            )
-        entries[...] = ~held.astype(bool)
-    return free
+def reestimate(model: HMM, counts: Counts, fixed: Fixed = (), pseudocount: float = 0) -> Update:
+    """The model that makes the counts most probable. Rows with no counts keep their values."""
+    if not (isinstance(pseudocount, Real) and 0 <= float(pseudocount) < 1e100):
+        raise HMMError(Message("The pseudocount must be 0 or more, not {value}.", value=repr(pseudocount)))
+    n = model.n_states
+    tables = [np.asarray(table, np.float64) for table in (counts.start, counts.transition, counts.emission)]
+    if [table.shape for table in tables] != [(n,), (n, n), (n, len(model.emission.symbols) or 3)]:
+        raise HMMError(Message("The counts were made for a model of another shape."))
+    start, transition, emission = tables
+    added = float(pseudocount)
+    if isinstance(model.emission, Categorical):
+        emission = emission + added
+    padded = Counts(start + added, transition + added, emission, counts.variance_floor)
+    return update(model, padded, free_entries(model, fixed))
 
 
-def reestimate(model: HMM, counts: Counts, free: Free) -> tuple[HMM, list[Message]]:
-    """The model that makes the counts most probable, and a notice for each row that they leave open."""
-    emitted = counts.emission[:-1].T  # The last row is for missing observations, which say nothing about B.
+def update(model: HMM, counts: Counts, free: Free) -> Update:
+    """`reestimate` without the checks, for loops."""
     updated = HMM(
-        _share_out(model.start, counts.start, free.start),
-        _share_out(model.transition, counts.transition, free.transition),
-        Categorical(_share_out(model.emission.probabilities, emitted, free.emission), model.emission.symbols),
+        share_out(model.start, counts.start, free.start),
+        share_out(model.transition, counts.transition, free.transition),
+        _emission(model.emission, counts, free.emission),
         model.states,
     )
+    return Update(updated, tuple(_notices(updated, counts, free)))
 
-    notices = []
-    never_left = (counts.transition.sum(axis=1) == 0) & free.transition.any(axis=1)
-    never_heard = (emitted.sum(axis=1) == 0) & free.emission.any(axis=1)
+
+def emitted_weights(emission: Emission, counts: Counts) -> Floats:
+    """How many observations each state accounts for."""
+    return counts.emission.sum(axis=1) if isinstance(emission, Categorical) else counts.emission[:, 0]
+
+
+def _emission(old: Emission, counts: Counts, free: Mask) -> Emission:
+    if isinstance(old, Categorical):
+        return Categorical(share_out(old.probabilities, counts.emission, free), old.symbols)
+    weights, sums, squares = counts.emission.T
+    changes = free & (weights > 0)[:, None]
+    divisors = np.where(weights > 0, weights, 1)
+    averages = sums / divisors
+    if isinstance(old, Poisson):
+        return Poisson(np.where(changes[:, 0], np.maximum(averages, 0), old.rates))
+    # At a large offset, a move as small as the rounding could be for the worse.
+    moves = np.abs(averages - old.means) > 2 * np.spacing(np.abs(averages))
+    means = np.where(changes[:, 0] & moves, averages, old.means)
+    variances = squares / divisors + np.where(moves, averages - means, 0) ** 2
+    return Gaussian(
+        means, np.where(changes[:, 1], np.maximum(variances, counts.variance_floor), old.variances)
+    )
+
+
+def _notices(model: HMM, counts: Counts, free: Free) -> Iterator[Message]:
+    has_symbols = isinstance(model.emission, Categorical)
+    left, heard = counts.transition.sum(axis=1), emitted_weights(model.emission, counts)
+    never_left = (left == 0) & free.transition.any(axis=1)
+    never_heard = (heard == 0) & free.emission.any(axis=1)
+    if not counts.start.any() and free.start.any():
+        yield Message("No sequence begins with a known state, so π is kept.")
     for i in np.flatnonzero(never_left | never_heard):
         state = model.states[i]
-        if not counts.emission[:, i].any():
-            notices.append(
-                Message("State “{state}” is never visited, so its rows of A and B are kept.", state=state)
-            )
+        if counts.start[i] + counts.transition[:, i].sum() + left[i] + heard[i] == 0:
+            if has_symbols:
+                yield Message(
+                    "State “{state}” is never visited, so its rows of A and B are kept.", state=state
+                )
+            else:
+                yield Message("State “{state}” is never visited, so its parameters are kept.", state=state)
             continue
         if never_left[i]:
-            notices.append(
-                Message("The data has no transition from “{state}”, so its row of A is kept.", state=state)
+            yield Message("The data has no transition from “{state}”, so its row of A is kept.", state=state)
+        if never_heard[i] and has_symbols:
+            yield Message(
+                "Every observation from “{state}” is missing, so its row of B is kept.", state=state
             )
-        if never_heard[i]:
-            notices.append(
-                Message("Every observation from “{state}” is missing, so its row of B is kept.", state=state)
+        elif never_heard[i]:
+            yield Message(
+                "Every observation from “{state}” is missing, so its emission is kept.", state=state
             )
-    return updated, notices
 
-
-def _share_out(old: Floats, counts: Floats, free: Mask) -> Floats:
-    """Within each row, the free entries share what the fixed ones leave, in proportion to their counts."""
-    counts = counts * free
-    totals = counts.sum(axis=-1, keepdims=True)
-    left_over = np.maximum(1 - old.sum(axis=-1, keepdims=True, where=~free), 0)
-    return np.where(free & (totals > 0), counts / np.where(totals > 0, totals, 1) * left_over, old)
+    if isinstance(model.emission, Gaussian):
+        variances = model.emission.variances
+        for i in np.flatnonzero((variances <= counts.variance_floor) & free.emission[:, 1] & (heard > 0)):
+            yield Message(
+                "State “{state}” has shrunk onto a single value, so its variance is held at {floor:.3g}.",
+                state=model.states[i],
+                floor=variances[i],
+            )

@@ -12,9 +12,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmstudio.core.arrays import Codes, Floats, Matrix, MatrixOut, Offsets, Vector, VectorOut, transposed
+from hmmstudio.core.arrays import (
+    Codes,
+    Floats,
+    Indices,
+    Matrix,
+    MatrixOut,
+    Offsets,
+    Vector,
+    VectorOut,
+    transposed,
+)
+from hmmstudio.core.encoding import Encoded
 from hmmstudio.core.kernels import Kernel, helper
-from hmmstudio.core.problem import Problem
+from hmmstudio.core.likelihood_rows import likelihood_rows
+from hmmstudio.core.model import HMM
+from hmmstudio.core.problem import impossible
 
 _FLOOR = 1e-150
 _LEAST_OVERLAP = 1e-110  # Σαβ above this leaves an error of 1e-40 a step.
@@ -22,13 +35,33 @@ _LEAST_COUNT = 1e-15  # A row of counts above this is precise in spite of that e
 _RESCALE_BELOW = 1e-20
 
 
-class Counts(NamedTuple):
+class PlainProblem(NamedTuple):
+    """A `Problem` with its likelihoods in plain numbers."""
+
+    start: Floats
+    transition: Floats
+    codes: Indices
+    offsets: Offsets
+    likelihoods: Floats
+    log_peak_total: float
+
+    @classmethod
+    def of(cls, model: HMM, data: Encoded) -> "PlainProblem":
+        rows = likelihood_rows(model.emission, data, in_logs=False)
+        return cls(model.start, model.transition, data.codes, data.offsets, rows.table, rows.log_peak_total)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return len(self.start), len(self.codes)
+
+
+class Uses(NamedTuple):
     """How often each parameter is expected to have been used, given the data."""
 
     log_likelihood: float
     start: Floats  # N
     transition: Floats  # N×N
-    emission: Floats  # Shaped like `Problem.likelihoods`: the weight of each observation in each state
+    emission: Floats  # Shaped like the likelihoods: the weight of each observation in each state
 
 
 class _Pass(NamedTuple):
@@ -38,7 +71,7 @@ class _Pass(NamedTuple):
     impossible_at: int  # -1 if the data is possible
 
 
-def log_likelihood(problem: Problem) -> float | None:
+def log_likelihood(problem: PlainProblem) -> float | None:
     """Uses no memory that grows with the data, and so has to judge the floor without β."""
     transition, no_table = problem.transition, np.empty((0, 0))
     result = _run_forward(problem, _FLOOR, no_table)
@@ -50,31 +83,35 @@ def log_likelihood(problem: Problem) -> float | None:
         # If a far higher floor makes no difference, neither did this one.
         or abs(_run_forward(problem, _LEAST_OVERLAP, no_table).log_likelihood - result.log_likelihood) < 1e-9
     )
-    return result.log_likelihood if negligible else None
+    return result.log_likelihood + problem.log_peak_total if negligible else None
 
 
-def posterior(problem: Problem) -> Floats | None:
+def posterior(problem: PlainProblem) -> Floats | None:
     result = _forward_backward(problem, counting=False)
     return None if result is None else result[0]
 
 
-def expected_counts(problem: Problem) -> Counts | None:
+def expected_uses(problem: PlainProblem) -> Uses | None:
     result = _forward_backward(problem, counting=True)
     if result is None:
         return None
     counts = result[1]
     # Re-estimation divides by these totals, which would magnify the floor in a state that is hardly visited.
-    totals = np.concatenate([counts.transition.sum(axis=1), counts.emission[:-1].sum(axis=0)])
+    totals = np.concatenate([counts.transition.sum(axis=1), np.einsum("kj->j", counts.emission[:-1])])
     return None if ((totals > 0) & (totals < _LEAST_COUNT)).any() else counts
 
 
-def _forward_backward(problem: Problem, counting: bool) -> tuple[Floats, Counts] | None:
+def _forward_backward(problem: PlainProblem, counting: bool) -> tuple[Floats, Uses] | None:
     n, length = problem.size
     table = np.empty((length, n))
     result = _run_forward(problem, _FLOOR, table)
     if result.impossible_at >= 0:
-        raise problem.impossible(result.impossible_at)
-    start, pairs, emission = np.zeros(n), np.zeros((n, n)), np.zeros(problem.likelihoods.shape)
+        raise impossible(problem.offsets, result.impossible_at)
+    start, pairs, emission = (
+        np.zeros(n),
+        np.zeros((n, n)),
+        np.zeros(problem.likelihoods.shape if counting else (0, 0)),
+    )
     trusted = _backward.sized(n, length)(
         _raised(problem.transition, _FLOOR),
         problem.likelihoods,
@@ -86,11 +123,11 @@ def _forward_backward(problem: Problem, counting: bool) -> tuple[Floats, Counts]
         pairs,
         emission,
     )
-    counts = Counts(result.log_likelihood, start, pairs * problem.transition, emission)
+    counts = Uses(result.log_likelihood + problem.log_peak_total, start, pairs * problem.transition, emission)
     return (table, counts) if trusted else None
 
 
-def _run_forward(problem: Problem, floor: float, table: Floats) -> _Pass:
+def _run_forward(problem: PlainProblem, floor: float, table: Floats) -> _Pass:
     into = _raised(transposed(problem.transition), floor)
     return _forward.sized(*problem.size)(
         problem.start, into, problem.likelihoods, problem.codes, problem.offsets, floor, table

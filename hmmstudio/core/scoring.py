@@ -6,12 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hmmstudio.core.arrays import Floats, Indices, Mask, log
-from hmmstudio.core.checks import as_path
+from hmmstudio.core.checks import as_path, require_same_length
 from hmmstudio.core.encoding import Data
-from hmmstudio.core.errors import HMMError
 from hmmstudio.core.model import HMM
 from hmmstudio.core.problem import Problem
-from hmmstudio.i18n import Message
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +25,7 @@ def score_path(model: HMM, sequence: Data, path: ArrayLike) -> PathScore:
     """An impossible path gives -inf, not an error."""
     problem = Problem.of_one(model, sequence)
     states = as_path(path, model.n_states)
-    if len(states) != len(problem.codes):
-        raise HMMError(
-            Message(
-                "The path ends at position {given}, but the sequence ends at position {length}.",
-                given=len(states),
-                length=len(problem.codes),
-            )
-        )
+    require_same_length(states, len(problem.codes))
     moves, emissions = log_factors(problem, states)
     log_prior, log_emission = float(moves.sum()), float(emissions.sum())
     return PathScore(
@@ -46,4 +37,5 @@ def log_factors(problem: Problem, paths: Indices) -> tuple[Floats, Floats]:
     """Each step's factor of P(Q) and of P(O | Q), for one path or for a path in each row."""
     first = log(problem.start)[paths[..., :1]]
     later = log(problem.transition)[paths[..., :-1], paths[..., 1:]]
-    return np.concatenate([first, later], axis=-1), log(problem.likelihoods)[problem.codes, paths]
+    emissions = problem.log_likelihoods[problem.codes, paths] + problem.log_peaks[problem.codes]
+    return np.concatenate([first, later], axis=-1), emissions

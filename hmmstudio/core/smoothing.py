@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from hmmstudio.core.arrays import Floats, log, log_ratio
 from hmmstudio.core.checks import as_index
 from hmmstudio.core.encoding import Data
@@ -18,17 +20,17 @@ from hmmstudio.i18n import Message
 class Smoothed:
     log_gamma: Floats  # T×N
     log_scaled_beta: Floats  # T×N: βₜ(i) / P(oₜ₊₁ … | o₁ … oₜ), so that γ = filtered × scaled β
-    _log_scales: Floats = field(repr=False)
     _problem: Problem = field(repr=False)
     _model: HMM = field(repr=False)
 
     def log_xi(self, t: int) -> Floats:
         """N×N: P(qₜ = i, qₜ₊₁ = j | O), which is γₜ(i) shared out among the ways on from state i."""
         t = as_index(t, len(self.log_gamma) - 1, Message("The step of ξ"))
-        _, transition, likelihoods, codes, _ = self._problem
-        arriving = log(likelihoods[codes[t + 1]]) + self.log_scaled_beta[t + 1] - self._log_scales[t + 1]
-        ways_on = log_ratio(log(transition) + arriving, self.log_scaled_beta[t, :, None])
-        return self.log_gamma[t, :, None] + ways_on
+        problem = self._problem
+        arriving = problem.log_likelihoods[problem.codes[t + 1]] + self.log_scaled_beta[t + 1]
+        ways_on = log(problem.transition) + arriving
+        all_ways = np.logaddexp.reduce(ways_on, axis=1, keepdims=True)
+        return self.log_gamma[t, :, None] + log_ratio(ways_on, all_ways)
 
     def best_per_step(self) -> PerStepPath:
         """The state with the largest γ at each step."""
@@ -42,7 +44,7 @@ def smooth(model: HMM, sequence: Data) -> Smoothed:
     problem.require_possible(before.totals)
     after = sweep_backward(problem)
     log_gamma, log_overlap = combine_sweeps(before, after)
-    return Smoothed(log_gamma, after.messages - log_overlap, before.totals, problem, model)
+    return Smoothed(log_gamma, after.messages - log_overlap, problem, model)
 
 
 def posterior_path(model: HMM, sequence: Data) -> PerStepPath:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hmmstudio.core.arrays import Floats
+from hmmstudio.core.emission import profiles
 from hmmstudio.core.model import HMM
 
 _TOLERANCE = 1e-12
@@ -10,7 +11,7 @@ _TOLERANCE = 1e-12
 
 def twin_states(model: HMM) -> tuple[int, int] | None:
     """Two states whose posteriors keep one ratio at every step of any data, so that they learn alike."""
-    emission = model.emission.probabilities
+    emission = profiles(model.emission, model.emission)
     # States that emit alike leave the posterior equal to the prior, which is constant if π is stationary.
     if (
         model.n_states > 1

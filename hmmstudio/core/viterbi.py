@@ -54,20 +54,21 @@ class ViterbiTrellis:
     best_final_states: tuple[int, ...]
     is_tie: bool  # Whether another path is exactly as good
     _scores: Floats = field(repr=False)
+    _log_peaks: Floats = field(repr=False)  # T: what the scores leave out of each step's densities
     _log_transition: Floats = field(repr=False)
     _model: HMM = field(repr=False)
 
     @lazy
     def log_delta(self) -> Floats:
         """T×N."""
-        log_delta = self._scores.copy()
+        log_delta = self._scores + self._log_peaks[:, None]
         log_delta[1:] += running_sum(self.log_scales[:-1])[:, None]
         return log_delta
 
     @lazy
     def log_scaled_delta(self) -> Floats:
         """T×N: each δ as a share of the largest of its step."""
-        return log_ratio(self._scores, self.log_scales[:, None])
+        return log_ratio(self._scores, transposed(self._scores).max(axis=0)[:, None])
 
     def best_predecessors(self, t: int, j: int) -> tuple[int, ...]:
         """All the states that tie as the best way into state j at step t, lowest first."""
@@ -93,7 +94,7 @@ def viterbi(model: HMM, data: Data) -> BestPath:
     problem = Problem.of(model, data)
     solution = solve(problem)
     problem.require_possible(solution.best_scores)
-    return BestPath(solution.path, model, float(solution.best_scores.sum()))
+    return BestPath(solution.path, model, solution.log_probability)
 
 
 def greedy_path(model: HMM, sequence: Data) -> PerStepPath:
@@ -107,7 +108,8 @@ def greedy_path(model: HMM, sequence: Data) -> PerStepPath:
 def viterbi_trellis(model: HMM, sequence: Data) -> ViterbiTrellis:
     """Every δ and ψ of one sequence, for display. An impossible sequence gives -inf, not an error."""
     problem = Problem.of_one(model, sequence)
-    scores, best_scores, path = solve(problem)
+    scores, best_scores, path, log_probability = solve(problem)
+    log_peaks = problem.log_peaks.take(problem.codes)
 
     log_transition = log(problem.transition)
     previous = transposed(scores[:-1])  # numpy reduces over a short axis far faster when it comes first.
@@ -121,13 +123,14 @@ def viterbi_trellis(model: HMM, sequence: Data) -> ViterbiTrellis:
     possible = first_impossible(best_scores) is None
     is_tie = possible and len(best_final_states) + np.count_nonzero(ways_along_path) > len(path)
     return ViterbiTrellis(
-        best_scores,
+        best_scores + log_peaks,
         psi,
         path if possible else None,
-        float(best_scores.sum()),
+        log_probability,
         best_final_states,
         bool(is_tie),
         scores,
+        log_peaks,
         log_transition,
         model,
     )
@@ -154,8 +157,9 @@ def _best_states(candidates: Floats) -> tuple[int, ...]:
 
 class Solution(NamedTuple):
     scores: Floats
-    best_scores: Floats  # Of each step; they add up to the log-probability of the path.
+    best_scores: Floats  # Of each step
     path: Indices
+    log_probability: float
 
 
 def solve(problem: Problem) -> Solution:
@@ -167,13 +171,14 @@ def solve(problem: Problem) -> Solution:
         log(problem.start),
         log_transition,
         log_into,
-        log(problem.likelihoods),
+        problem.log_likelihoods,
         problem.codes,
         problem.offsets,
         scores,
         best_scores,
     )
-    return Solution(scores, best_scores, backtrace(log_transition, scores, problem.offsets))
+    path = backtrace(log_transition, scores, problem.offsets)
+    return Solution(scores, best_scores, path, float(best_scores.sum()) + problem.log_peak_total)
 
 
 def backtrace(log_transition: Floats, scores: Floats, offsets: Offsets) -> Indices:
