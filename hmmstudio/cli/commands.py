@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
+from hmmstudio.cli.data import DataFile
 from hmmstudio.core import HMMError
 from hmmstudio.document import examples as built_in
 from hmmstudio.document.importing import TokenRule
+from hmmstudio.document.kinds import EmissionKind
 from hmmstudio.i18n import Language, Message, _
 from hmmstudio.teaching.numbers import DIGITS, Formatter, Mode, Notation
 
@@ -20,6 +22,10 @@ app = typer.Typer(
 )
 
 _DOCUMENT_HELP = _("A .hmm.json file, or example:NAME.")
+_Column = Annotated[str | None, typer.Option(metavar="NAME", help=_("The table's column of observations."))]
+_Tokens = Annotated[TokenRule | None, typer.Option(help=_("How to split the text into symbols."))]
+_Encoding = Annotated[str | None, typer.Option(help=_("The data file's encoding, such as gbk."))]
+_AsJson = Annotated[bool, typer.Option("--json", help=_("Print the answers as JSON."))]
 
 
 @app.command("open", help=_("Open the app."))
@@ -43,17 +49,50 @@ def examples() -> None:
 def solve(
     document: Annotated[str, typer.Argument(metavar="DOC", help=_DOCUMENT_HELP)],
     data: Annotated[
-        Path | None, typer.Option(help=_("A FASTA or text file to use as the sequences."))
+        Path | None, typer.Option(help=_("A FASTA, CSV or text file to use as the sequences."))
     ] = None,
-    tokens: Annotated[TokenRule | None, typer.Option(help=_("How to split the text into symbols."))] = None,
-    encoding: Annotated[str | None, typer.Option(help=_("The data file's encoding, such as gbk."))] = None,
-    as_json: Annotated[bool, typer.Option("--json", help=_("Print the answers as JSON."))] = False,
+    column: _Column = None,
+    tokens: _Tokens = None,
+    encoding: _Encoding = None,
+    as_json: _AsJson = False,
 ) -> None:
     from hmmstudio.cli.solve import print_solution
 
-    if data is None and (tokens or encoding):
-        raise HMMError(Message("--tokens and --encoding say how to read a data file. Give one with --data."))
-    print_solution(document, data, tokens, encoding, as_json)
+    if data is None and (column or tokens or encoding):
+        raise HMMError(
+            Message("--column, --tokens and --encoding say how to read a data file. Give one with --data.")
+        )
+    print_solution(document, DataFile(data, tokens, encoding, column) if data else None, as_json)
+
+
+@app.command(help=_("Learn a model from a data file, and write it as a document."))
+def fit(
+    data: Annotated[Path, typer.Argument(metavar="DATA", help=_("A FASTA, CSV or text file."))],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DOC", help=_("The .hmm.json file to write."))
+    ],
+    states: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help=_("Learn so many hidden states by Baum-Welch."))
+    ] = None,
+    emission: Annotated[
+        EmissionKind | None, typer.Option(help=_("The kind of observation. Otherwise the data decide."))
+    ] = None,
+    column: _Column = None,
+    labels: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help=_("The table's column of known states, to learn by counting.")),
+    ] = None,
+    test: Annotated[
+        Path | None, typer.Option(metavar="DATA", help=_("A second file to score the model on."))
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, metavar="S", help=_("Chooses the random starts."))] = 0,
+    tokens: _Tokens = None,
+    encoding: _Encoding = None,
+    as_json: _AsJson = False,
+) -> None:
+    from hmmstudio.cli.fit import fit
+
+    fit(DataFile(data, tokens, encoding, column, labels), output, states, emission, test, seed, as_json)
 
 
 @app.command(help=_("Write a figure, an animation, the slides or the worked solution to a file."))

@@ -2,7 +2,6 @@
 
 import json
 import math
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import groupby, islice
@@ -13,9 +12,9 @@ from rich.console import Console
 from rich.table import Table
 
 from hmmstudio import core, i18n
-from hmmstudio.document.document import Document
+from hmmstudio.cli.data import DataFile, print_notes
+from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.examples import PREFIX, load_any
-from hmmstudio.document.importing import TokenRule, import_file
 from hmmstudio.document.problems import model_problems, sequence_problem
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.forward import ForwardStory
@@ -32,22 +31,24 @@ _MOST_SEGMENTS = 40
 _format = Formatter()
 
 
-def print_solution(
-    source: str, data: Path | None, tokens: TokenRule | None, encoding: str | None, as_json: bool
-) -> None:
+def print_solution(source: str, data: DataFile | None, as_json: bool) -> None:
     # JSON is the same in every language, the examples' names included.
     with i18n.speaking("en" if as_json and source.startswith(PREFIX) else i18n.language()):
         document, notes = load_any(source)
     if data is not None:
-        sequences, import_notes = import_file(data, document, tokens, encoding)
+        sequences, import_notes = data.read(document)
         document, notes = replace(document, sequences=tuple(sequences)), notes + import_notes
-    solutions = _solutions(document, Path(source).name, (data or Path(source)).name)
-    for note in notes:
-        print(f"hmmstudio: {note}", file=sys.stderr)
+    solutions = _solutions(document, Path(source).name, (data.path if data else Path(source)).name)
+    print_notes(notes)
     if as_json:
         print(json.dumps(_as_json(solutions)))
         return
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, width=200)
+    if document.parameters.is_numeric:
+        console.print(*describe_states(document.parameters), sep="\n")
+        if document.parameters.kind == "gaussian":
+            console.print(_("The values are densities, so they may exceed 1."))
+        console.print()
     for sequence, results in zip(document.sequences, solutions, strict=True):
         console.print(_("{name}, T = {length}", name=sequence.name, length=results.length), style="bold")
         _print_one(console, results)
@@ -55,6 +56,14 @@ def print_solution(
     if len(solutions) > 1:
         total = math.fsum(results.forward.log_likelihood for results in solutions)
         console.print(_("All sequences: ln P = {value}", value=_format.log(total)), style="bold")
+
+
+def describe_states(parameters: Parameters) -> list[str]:
+    columns = parameters.numeric_columns()
+    return [
+        f"{state}: " + ", ".join(f"{name} = {cells[i]:.6g}" for name, cells in columns.items())
+        for i, state in enumerate(parameters.states)
+    ]
 
 
 def refuse_problems(document: Document, model_file: str, data_file: str) -> None:

@@ -10,7 +10,13 @@ from numpy.typing import NDArray
 
 from hmmstudio import core
 from hmmstudio.document.colours import default_state_colours, default_symbol_colours
-from hmmstudio.document.kinds import NUMERIC_COLUMNS, EmissionKind, NumericRow
+from hmmstudio.document.kinds import (
+    LARGEST_OBSERVATION,
+    NUMERIC_COLUMNS,
+    EmissionKind,
+    NumericRow,
+    are_observable,
+)
 from hmmstudio.document.rows import Cells, Row, looks_transposed
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.setting import Setting
@@ -38,10 +44,16 @@ class Parameters:
         def rows(table: NDArray[np.float64], row_type: type[Row] = Row) -> tuple[Row, ...]:
             return tuple(row_type(tuple(row)) for row in table.tolist())
 
-        start, transition, emission = rows(model.start[None]), rows(model.transition), model.emission
-        if isinstance(emission, core.Categorical):
-            return cls(model.states, emission.symbols, start, transition, rows(emission.probabilities))
-        return cls(model.states, (), start, transition, rows(emission.table, NumericRow), emission.kind)
+        emission = model.emission
+        table = rows(emission.table, Row if emission.symbols else NumericRow)
+        return cls(
+            model.states,
+            emission.symbols,
+            rows(model.start[None]),
+            rows(model.transition),
+            table,
+            emission.kind,
+        )
 
     @property
     def is_numeric(self) -> bool:
@@ -123,11 +135,7 @@ class Parameters:
         values = self.values
         if not all(row for rows in values.values() for row in rows):
             return None
-        emission = (
-            core.emission_of(self.kind, values["emission"], self.symbols)
-            if self.is_numeric
-            else core.Categorical(values["emission"], self.symbols)
-        )
+        emission = core.emission_of(self.kind, values["emission"], self.symbols)
         return core.HMM(values["start"][0], values["transition"], emission, self.states)
 
 
@@ -182,13 +190,15 @@ class Document:
         """The observations that this kind of model cannot take, whatever its parameters."""
         if not self.parameters.is_numeric:
             return tokens.unknown_to(self.symbols)
-        numbers = tokens.numbers
-        is_count = (numbers >= 0) & (numbers == np.floor(numbers))
-        is_known = is_count if self.parameters.kind == "poisson" else ~np.isnan(numbers)
+        is_known = are_observable(self.parameters.kind, tokens.numbers)
         return [tokens.vocabulary[k] for k in np.flatnonzero(~is_known)]
 
     def describe_unknown(self, tokens: Tokens, position: int) -> Message:
         place = {"token": (tokens[position] or "")[:40], "position": position + 1}
+        if abs(tokens.numbers[tokens.codes[position]]) > LARGEST_OBSERVATION.get(
+            self.parameters.kind, np.inf
+        ):
+            return Message("“{token}” at position {position} is too large to compute with.", **place)
         if self.parameters.kind == "gaussian":
             return Message("“{token}” at position {position} is not a number.", **place)
         if self.parameters.kind == "poisson":

@@ -5,7 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from hmmstudio.core import HMMError
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmstudio.core import Gaussian, HMMError, Poisson
+from hmmstudio.core.numeric import LARGEST
+from hmmstudio.core.poisson import LARGEST_COUNT
 from hmmstudio.document.numbers import written
 from hmmstudio.document.rows import Row
 from hmmstudio.i18n import Message
@@ -33,6 +38,26 @@ class NumericRow(Row):
         return self.with_typed({column: value})
 
 
+LARGEST_OBSERVATION: dict[EmissionKind, float] = {"gaussian": LARGEST, "poisson": LARGEST_COUNT}
+
+
+def are_observable(kind: EmissionKind, numbers: NDArray[np.float64]) -> NDArray[np.bool_]:
+    in_range = np.abs(numbers) <= LARGEST_OBSERVATION[kind]
+    return in_range & (numbers >= 0) & (numbers == np.floor(numbers)) if kind == "poisson" else in_range
+
+
+def is_computable(column: str, value: float) -> bool:
+    """The core has the last word on how large and how small."""
+    try:
+        if column == RATE:
+            Poisson([value])
+        else:
+            Gaussian([value if column == MEAN else 0], [value if column == VARIANCE else 1])
+    except HMMError:
+        return False
+    return True
+
+
 def check_value(column: str, value: float) -> None:
     if not math.isfinite(value):
         raise HMMError(Message("{name} must be a finite number.", name=column))
@@ -40,3 +65,7 @@ def check_value(column: str, value: float) -> None:
         raise HMMError(Message("A variance must be above 0, and {value} is not.", value=written(value)))
     if column == RATE and value < 0:
         raise HMMError(Message("A rate cannot be negative, and {value} is.", value=written(value)))
+    if not is_computable(column, value):
+        raise HMMError(
+            Message("{name} = {value} is too extreme to compute with.", name=column, value=written(value))
+        )

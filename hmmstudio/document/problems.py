@@ -1,15 +1,16 @@
 """What stands between a document and its results, in words, each with its repairs."""
 
 import difflib
-import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from hmmstudio.document import edit_sequences, edit_structure, edit_values
 from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.kinds import are_observable
 from hmmstudio.document.numbers import DECIMAL_COMMA, GROUPED_DIGITS, observed_number, written
 from hmmstudio.document.rows import Row
+from hmmstudio.document.sequences import Tokens
 from hmmstudio.document.starting_values import few_symbols
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES, Table
@@ -139,7 +140,7 @@ def _number_repairs(document: Document, index: int, token: str, unknown: list[st
             }
             label = Message("Read {text} as {number}", text=token[:40], number=names[token])
             yield Repair(label, partial(substitute, names=names))
-    if not math.isnan(observed_number(token)):
+    if are_observable("gaussian", Tokens.of([token]).numbers).all():
         yield Repair(Message("Make the model Gaussian"), partial(edit_structure.change_kind, kind="gaussian"))
     elif few_symbols(document.sequences):
         yield Repair(

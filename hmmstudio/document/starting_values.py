@@ -6,7 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmstudio.document.kinds import EmissionKind, NumericRow
+from hmmstudio.document.kinds import (
+    NUMERIC_COLUMNS,
+    VARIANCE,
+    EmissionKind,
+    NumericRow,
+    are_observable,
+    is_computable,
+)
 from hmmstudio.document.numbers import decimals_for
 from hmmstudio.document.rows import Row, normalised
 from hmmstudio.document.sequences import NamedSequence, distinct_observations
@@ -25,12 +32,13 @@ def row_beyond(kind: EmissionKind, rows: Sequence[Row]) -> Row:
         return NumericRow((0.0, 1.0) if kind == "gaussian" else (2.0,))
     centre, *rest = max(row.cells for row in rows)
     step = 3 * math.sqrt(rest[0] if rest else max(centre, 1))
-    return NumericRow((_short(centre + step, step if rest else 10 * step), *rest))
+    beyond = _short(centre + step, step if rest else 10 * step)
+    return NumericRow((beyond if is_computable(NUMERIC_COLUMNS[kind][0], beyond) else centre, *rest))
 
 
 def numeric_rows(kind: EmissionKind, n_states: int, sequences: Sequence[NamedSequence]) -> tuple[Row, ...]:
     values = np.concatenate([np.empty(0), *(sequence.observations.values for sequence in sequences)])
-    values = values[values >= 0 if kind == "poisson" else np.isfinite(values)]
+    values = values[are_observable(kind, np.floor(values))]
     rows = _rows_over(kind, n_states, values) if len(values) and n_states else []
     while len(rows) < n_states:
         rows.append(row_beyond(kind, rows))
@@ -38,13 +46,12 @@ def numeric_rows(kind: EmissionKind, n_states: int, sequences: Sequence[NamedSeq
 
 
 def _rows_over(kind: EmissionKind, n_states: int, values: NDArray[np.float64]) -> list[Row]:
-    """Each state takes an equal share of the sorted values. Empty where their squares overflow."""
+    """Each state takes an equal share of the sorted values. Empty where their squares underflow."""
     shares = (np.arange(n_states) + 0.5) / n_states
-    with np.errstate(all="ignore"):
-        mean = float(values.mean())
-        spread = float(values.std()) if values.min() < values.max() else abs(mean) / 10 or 1.0
+    mean = float(values.mean())
+    spread = float(values.std()) if values.min() < values.max() else abs(mean) / 10 or 1.0
     variance = spread * spread / n_states
-    if not 1e-300 < variance < 1e300:
+    if not is_computable(VARIANCE, variance / 2):
         return []
     centres = [_short(centre, spread / n_states) for centre in np.quantile(values, shares)]
     # Tied values would give twin states, and a rate of 0 can never be learned away.

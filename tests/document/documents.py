@@ -80,3 +80,12 @@ def snapshot(document):
         ],
         "paths": [item.path and item.path.to_list() for item in document.sequences],
     }
+
+
+def numeric(kind, observations=(), **columns):
+    """The sample's π and A, with another kind of emission."""
+    usual = {"means": [0, 5, 10], "variances": [1, 4, 9]} if kind == "gaussian" else {"rates": [1, 5, 20]}
+    sequences = [{"observations": observations}] if observations else []
+    return reading.from_text(
+        sample_with(emission={"kind": kind, **usual, **columns}, sequences=sequences)
+    ).document

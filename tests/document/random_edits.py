@@ -204,7 +204,7 @@ def free_zeros(_random, document):
 
 
 def put_model(random, document):
-    size = random.choice([len(document.states), random.randint(1, 4)])
+    size = random.choice([len(document.states) or 1, random.randint(1, 4)])
     names = random.sample(sorted({*document.states, "p", "q", "r", "s"}), size)
     model = edit_structure.new_model(size, 3, "random", kind=random.choice(KINDS)).parameters.model
     return edit_structure.with_model(document, core.HMM(model.start, model.transition, model.emission, names))

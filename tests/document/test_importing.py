@@ -84,7 +84,7 @@ def test_the_letters_of_alice(real_data):
 def test_the_heading_of_a_column_is_set_aside_and_the_user_is_told(imported, heading):
     assert imported(f'{heading}\r\n3.0\r\n""\r\n6.0\r\n', example("casino"), "data.csv") == (
         {"data": ["3", None, "6"]},
-        [f"“{heading}” was read as the column's heading."],
+        ["“" + heading.strip('"') + "” was read as the column's heading."],
     )
 
 

@@ -25,6 +25,11 @@ def squeezed(text: str) -> str:
     return _fold(text).replace(" ", "")
 
 
+def is_missing_mark(text: str) -> bool:
+    """Among numbers, where it cannot be a symbol."""
+    return _fold(text) in _MISSING_WORDS | _MISSING_UNLESS_LETTERS
+
+
 class Alphabet:
     """Finds the symbol that a piece of text means, forgiving case and spacing where that is unambiguous."""
 

@@ -47,7 +47,9 @@ def _numbers(cells: list[str]) -> Cells | None:
 
 def take_named_columns(text: str) -> tuple[dict[str, Cells], str]:
     """Statements such as `means = [0, 3]`, and the text without them."""
-    columns = {}
+    columns: dict[str, Cells] = {}
+    if "=" not in text and "＝" not in text:
+        return columns, text
     for column, names in _NAMES.items():
         for match in re.finditer(rf"(?<![\w\\])(?:model\.)?(?:{names}){_VECTOR}", text):
             if cells := _numbers([cell for row in _rows(match[1]) for cell in row]):

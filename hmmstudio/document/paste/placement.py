@@ -8,7 +8,7 @@ from dataclasses import replace
 from hmmstudio.core import HMMError
 from hmmstudio.document import edit_sequences, edit_structure, edit_values, reading
 from hmmstudio.document.document import Document
-from hmmstudio.document.limits import check_shape
+from hmmstudio.document.limits import MOST_STATES, check_shape
 from hmmstudio.document.paste.grid import Block, no_numbers
 from hmmstudio.document.paste.labels import apply_labels, are_names, sources_for
 from hmmstudio.document.paste.leftovers import Leftovers
@@ -50,7 +50,9 @@ def as_sequence(document: Document, text: str) -> Tokens | None:
         return None
     tokens = parse_sequence(text, document)
     if document.parameters.is_numeric:
-        return None if is_parameters(document, text) or _holds_probabilities(text) else tokens
+        # A table shows itself within as many lines as a model can have states.
+        head = text if "=" in text else "\n".join(text.split("\n", MOST_STATES + 1)[: MOST_STATES + 1])
+        return None if is_parameters(document, head) or _holds_probabilities(head) else tokens
     unknown = tokens.unknown_to(document.symbols)
     if unknown and _FRACTIONAL.search(text):
         return None

@@ -1,0 +1,239 @@
+"""CSV and TSV text as named columns of cells, without the title, the notes and the empty rows."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from hmmstudio.core import HMMError
+from hmmstudio.document.paste.alphabet import is_missing_mark, squeezed
+from hmmstudio.i18n import Message
+
+# A comma comes last, because a file with either of the others may have it in every number.
+_SEPARATORS = "\t;,"
+# So many rows are enough to find the separator and the heading.
+_FIRST_ROWS = 200
+_NUMBER = re.compile(r"[-+−(]?[.,]?\d(?:[\d.,]|[' \u00a0\u202f]\d{3})*(?:[eE][-+]?\d+)?[%)]?")
+_TOTAL = re.compile(r"(?:grand )?totals?:?|sum|mean|average|[合总總][计計]|平均值?", re.IGNORECASE)
+
+
+class ChooseColumn(HMMError):
+    """The table has several columns. The app offers them."""
+
+    def __init__(self, message: Message, columns: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.columns = list(columns)
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class DataTable:
+    # A column without a heading goes by its number, counted from 1.
+    columns: list[str]
+    rows: list[_Row]
+    separator: str
+    notes: list[Message]
+
+    def find(self, name: str) -> int:
+        """By its heading, or else by its number."""
+        for same in (str.strip, _loosely):
+            places = [k for k, column in enumerate(self.columns) if same(column) == same(name)]
+            if len(places) == 1:
+                return places[0]
+            if places:
+                raise HMMError(Message("Several columns are called “{name}”. Give its number.", name=name))
+        if name in map(str, range(1, len(self.columns) + 1)):
+            return int(name) - 1
+        raise HMMError(
+            Message("There is no column “{name}”. Choose from: {names}.", name=name, names=self.listed)
+        )
+
+    @property
+    def listed(self) -> str:
+        return ", ".join(self.columns)[:200]
+
+    def cells(self, column: int) -> list[str]:
+        return [row.cell(column) for row in self.rows]
+
+
+def _loosely(heading: str) -> str:
+    return squeezed(heading).replace("_", "")
+
+
+def looks_numeric(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def is_mostly_numeric(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells[:_FIRST_ROWS] if cell and not is_missing_mark(cell)]
+    return 2 * sum(map(looks_numeric, filled)) > len(filled)
+
+
+def _split(text: str, separator: str, most: int | None = None) -> list[_Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    rows, line = [], 1
+    try:
+        for cells in islice(reader, most):
+            rows.append(_Row(line, [cell.strip() for cell in cells]))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise _open_quote(line) from error
+    if rows and rows[-1].cells and text.count('"') % 2 and "\n" in rows[-1].cells[-1]:
+        raise _open_quote(rows[-1].line)
+    return rows
+
+
+def _open_quote(line: int) -> HMMError:
+    return HMMError(Message("Line {line} has a cell that never ends. Close its quotation mark.", line=line))
+
+
+def _usual_width(rows: Sequence[_Row]) -> int:
+    widths = Counter(len(row.cells) for row in rows if any(row.cells))
+    return max(widths, key=lambda width: (widths[width], width), default=1)
+
+
+def _separator(text: str) -> str:
+    for separator in _SEPARATORS:
+        rows = [row for row in _split(text, separator, _FIRST_ROWS) if any(row.cells)]
+        if _usual_width(rows) > 1 and not (separator == "," and _is_decimal_column(rows)):
+            return separator
+    return ";"
+
+
+def _is_decimal_column(rows: Sequence[_Row]) -> bool:
+    """Lines such as 1,5 are one column if the heading, or a whole number among them, has one cell."""
+    is_number = [re.fullmatch(r"[-−]?\d+(?:,\d+(?:[eE][-+]?\d+)?)?", ",".join(row.cells)) for row in rows]
+    first = next((k for k, match in enumerate(is_number) if match), len(rows))
+    is_headed = 0 < first < len(rows) and len(rows[first - 1].cells) == 1
+    return all(is_number[first:]) and (is_headed or (first == 0 and any(len(row.cells) == 1 for row in rows)))
+
+
+def _is_remark(row: _Row, width: int) -> bool:
+    """A title or a footnote: words in the first cell alone."""
+    return width > 1 and not any(row.cells[1:]) and re.search(r"[^\W\d_]", row.cells[0]) is not None
+
+
+def _heading_row(
+    rows: list[_Row], width: int, wanted: Collection[str], is_known: Callable[[str], object]
+) -> int:
+    """The index of the row that names the columns, or -1."""
+    first, names = rows[:_FIRST_ROWS], {_loosely(name) for name in wanted if not name.isdecimal()}
+    for k, row in enumerate(first):
+        if names and names <= set(map(_loosely, row.cells)) and not _is_remark(row, width):
+            return k
+    numeric = [j for j in range(width) if is_mostly_numeric([row.cell(j) for row in first[1:]])]
+    uses = [Counter(row.cell(j) for row in rows) for j in range(width)]
+
+    def is_heading(row: _Row, j: int) -> bool:
+        cell = row.cell(j)
+        is_word = re.search(r"[^\W\d_]", cell) and not looks_numeric(cell) and not is_missing_mark(cell)
+        return bool(is_word) and uses[j][cell] == 1 and not is_known(cell)
+
+    found = -1
+    for k, row in enumerate(first[:-1]):
+        if _is_remark(row, width) or (found < 0 and len(row.cells) < width - 1):
+            continue
+        if numeric:
+            if not any(is_heading(row, j) for j in numeric) or (
+                found >= 0 and any(map(looks_numeric, row.cells))
+            ):
+                break
+            found = k
+            continue
+        # Among words, a heading shows only by standing above known symbols or ones that repeat.
+        are_symbols = (2 * len(used) <= len(rows) or any(map(is_known, used)) for used in uses)
+        is_headed = all(is_heading(row, j) or not row.cell(j) for j in range(width)) and any(are_symbols)
+        return k if is_headed else -1
+    return found
+
+
+def read_table(
+    text: str, wanted: Collection[str] = (), is_known: Callable[[str], object] = lambda _cell: False
+) -> DataTable | None:
+    """None if there is only one row. `wanted` names columns, and `is_known` tells a symbol from a heading."""
+    text = "\n".join(line if line.strip() else "" for line in text.split("\n"))
+    separator = _separator(text)
+    every_row = _split(text, separator)
+    # In a single column, "" is how a blank cell differs from an empty line.
+    rows = [row for row in every_row if any(row.cells) or len(row.cells) == 1]
+    if len(rows) < 2:
+        return None
+    width = _filled_width(rows)
+    heading = _heading_row(rows, width, wanted, is_known)
+    start, stop = heading + 1, len(rows)
+    while heading < 0 and start < stop - 1 and _is_remark(rows[start], width):
+        start += 1
+    while stop > start + 1 and _is_footer(rows[stop - 1], rows[stop - 2], rows[start], width):
+        stop -= 1
+    body = rows[start:stop]
+    names = rows[heading].cells if heading >= 0 else []
+    width = max(width, len(names) - next((k for k, name in enumerate(names[::-1]) if name), 0))
+    _check_widths(body, width)
+    # R leaves out the heading of its row names.
+    names = ["", *names] if len(names) == width - 1 else names
+    columns = [" ".join(_Row(0, names).cell(j).split()) or str(j + 1) for j in range(width)]
+    notes = [
+        Message(
+            "Line {line}, “{text}”, is not data and was left out.",
+            line=row.line,
+            text=" ".join(filter(None, row.cells))[:40],
+        )
+        for row in (*rows[: max(heading, start * (heading < 0))], *rows[stop:])
+    ]
+    if heading >= 0 and width == 1:
+        notes.append(Message("“{text}” was read as the column's heading.", text=columns[0][:40]))
+    kept = {row.line for row in body}
+    if empty := [
+        row.line
+        for row in every_row
+        if body and body[0].line < row.line < body[-1].line and row.line not in kept
+    ]:
+        notes.append(
+            Message(
+                "Empty rows were skipped: {count:,}, the first being line {line}.",
+                count=len(empty),
+                line=empty[0],
+            )
+        )
+    return DataTable(columns, body, separator, notes)
+
+
+def _filled_width(rows: Sequence[_Row]) -> int:
+    """Without the empty columns that trailing separators leave."""
+    width = _usual_width(rows[:_FIRST_ROWS])
+    while width > 1 and not any(row.cell(width - 1) for row in rows):
+        width -= 1
+    return width
+
+
+def _is_footer(row: _Row, above: _Row, first: _Row, width: int) -> bool:
+    """A total, or a note that the first column's own values would not be mistaken for."""
+    if width > 1 and _TOTAL.fullmatch(row.cells[0]):
+        return True
+    stands_apart = len(row.cells) == 1 or row.line > above.line + 1 or first.cells[0][:1].isdigit()
+    return _is_remark(row, width) and stands_apart and not row.cells[0][:1].isdigit()
+
+
+def _check_widths(rows: Sequence[_Row], width: int) -> None:
+    """A stray or lost separator shifts every cell after it."""
+    for row in rows:
+        if any(row.cells[width:]) or (any(row.cells) and len(row.cells) < width):
+            raise HMMError(
+                Message(
+                    "Line {line} has {found} cells where {expected} are needed.",
+                    line=row.line,
+                    found=len(row.cells),
+                    expected=width,
+                )
+            )
