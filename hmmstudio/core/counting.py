@@ -47,7 +47,7 @@ def count(model: HMM, data: Data, path: ArrayLike) -> Counts:
     before[encoded.offsets[:-1]] = n  # One more row, for the starts
     moves = _tally(before, states, n + 1, n)
     n_codes = len(encoded.symbols) or len(encoded.levels)
-    return _summed(model, encoded, moves[n], moves[:n], _tally(encoded.codes, states, n_codes + 1, n))
+    return _summed(model, encoded, moves[n], moves[:n], _tally(encoded.codes, states, n_codes, n))
 
 
 def with_floor_under(model: HMM, counts: Counts) -> Counts:
@@ -64,9 +64,9 @@ def _tally(rows: Indices, columns: Indices, height: int, width: int) -> Floats:
 
 
 def _summed(model: HMM, data: Encoded, start: Floats, transition: Floats, weights: Floats) -> Counts:
-    """`weights` has a row for each code, then one for missing observations, which say nothing about B."""
+    """`weights` has a row for each code and a column for each state."""
     if isinstance(model.emission, Categorical):
-        return Counts(start, transition, weights[:-1].T)
+        return Counts(start, transition, weights.T)
     moments = np.empty((model.n_states, 3))
     _add_moments.sized(model.n_states, len(data.levels))(data.levels, weights, moments)
     if isinstance(model.emission, Gaussian):

@@ -69,10 +69,8 @@ def least_variance(values: Floats) -> float:
     It follows the usual gap between neighbouring values. Their overall spread would be no guide: one outlier,
     or two distant clusters, would lift the floor above the true variances.
     """
-    distinct = np.unique(values)
-    if len(distinct) > 1:
-        gaps = np.diff(distinct)
-        gap = np.partition(gaps, (len(gaps) - 1) // 2)[(len(gaps) - 1) // 2]
-    else:
-        gap = np.abs(distinct).sum() or 1.0
+    gaps = np.diff(np.sort(values))
+    gaps = gaps[gaps > 0]
+    middle = (len(gaps) - 1) // 2
+    gap = np.partition(gaps, middle)[middle] if len(gaps) else np.abs(values[:1]).sum() or 1.0
     return max(float(gap / 100) ** 2, _LEAST_VARIANCE)

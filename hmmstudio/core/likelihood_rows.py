@@ -4,17 +4,20 @@ A density can exceed 1, and an outlier can underflow in every state. So each row
 largest entry, its *peak*, which changes no posterior and no path. The peaks are put back in the totals.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from hmmstudio.core.arrays import Floats, log
+from hmmstudio.core.arrays import Floats, Matrix, MatrixOut, VectorOut, log
 from hmmstudio.core.categorical import Categorical
 from hmmstudio.core.emission import Emission
 from hmmstudio.core.encoding import Encoded
+from hmmstudio.core.kernels import Kernel, helper
 
 _BLOCK = 40_000  # Cells worked on at a time, so that they stay in the processor's cache.
 _LOG_TINY = -350.0  # Just under the floor of `scaled`, which must never mistake underflow for a true zero.
+_EXPONENTIALS = np.exp(np.arange(1 - 32 * _LOG_TINY) / -32)
 
 
 class Rows(NamedTuple):
@@ -31,17 +34,40 @@ def likelihood_rows(emission: Emission, data: Encoded, in_logs: bool) -> Rows:
     count, block = len(data.levels), _BLOCK // emission.n_states + 1
     table, log_peaks = np.empty((count + 1, emission.n_states)), np.empty(count + 1)
     table[-1], log_peaks[-1] = 0.0 if in_logs else 1.0, 0.0
+    take_out_peaks = _take_out_peaks.sized(emission.n_states, count)
     for first in range(0, count, block):
         rows = slice(first, min(first + block, count))
-        logs = emission.log_density_by_state(data.levels[rows])
-        peaks = logs.max(axis=0, out=log_peaks[rows])
-        peaks[peaks == -np.inf] = 0
-        logs -= peaks
-        if not in_logs:
-            if logs.min() < _LOG_TINY:
-                np.maximum(logs, _LOG_TINY, out=logs, where=logs > -np.inf)
-            np.exp(logs, out=logs)
-        for state, column in enumerate(logs):
-            table[rows, state] = column
+        take_out_peaks(
+            emission.log_density_by_state(data.levels[rows]), in_logs, table[rows], log_peaks[rows]
+        )
     total = log_peaks.sum() if emission.kind == "gaussian" else log_peaks.take(data.codes).sum()
     return Rows(table, log_peaks, float(total))
+
+
+@helper
+def _exp(x: float) -> float:
+    """For x from `_LOG_TINY` to 0: a table and a short series, right to rounding at a third of the cost."""
+    k = int(0.5 - 32 * x)
+    r = x + k / 32
+    series = r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * (1 / 720))))))
+    return float(_EXPONENTIALS[k] * (1 + series))
+
+
+@Kernel
+def _take_out_peaks(logs: Matrix, in_logs: bool, table: MatrixOut, log_peaks: VectorOut) -> None:
+    """`logs` has a row for each state, and `table` a column."""
+    n, count = logs.shape
+    for k in range(count):
+        log_peaks[k] = -math.inf
+    for j in range(n):
+        for k in range(count):
+            log_peaks[k] = logs[j, k] if logs[j, k] > log_peaks[k] else log_peaks[k]
+    for k in range(count):
+        log_peaks[k] = log_peaks[k] if log_peaks[k] > -math.inf else 0.0
+    for j in range(n):
+        for k in range(count):
+            below = logs[j, k] - log_peaks[k]
+            if in_logs:
+                table[k, j] = below
+            else:
+                table[k, j] = _exp(below if below > _LOG_TINY else _LOG_TINY) * (below > -math.inf)

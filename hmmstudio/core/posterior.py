@@ -52,4 +52,4 @@ def _uses_in_log_space(problem: Problem) -> Uses:
         for i, log_row in enumerate(log(problem.transition))
     ]
     start = gamma[problem.offsets[:-1]].sum(axis=0)
-    return Uses(float(before.totals.sum()), start, np.array(transition), emission)
+    return Uses(float(before.totals.sum()), start, np.array(transition), emission[:-1])

@@ -44,11 +44,15 @@ class PlainProblem(NamedTuple):
     offsets: Offsets
     likelihoods: Floats
     log_peak_total: float
+    has_row_per_step: bool  # Then γ itself holds the weight of each observation.
 
     @classmethod
     def of(cls, model: HMM, data: Encoded) -> "PlainProblem":
         rows = likelihood_rows(model.emission, data, in_logs=False)
-        return cls(model.start, model.transition, data.codes, data.offsets, rows.table, rows.log_peak_total)
+        per_step = data.kind == "gaussian" and len(data.levels) == len(data)
+        return cls(
+            model.start, model.transition, data.codes, data.offsets, rows.table, rows.log_peak_total, per_step
+        )
 
     @property
     def size(self) -> tuple[int, int]:
@@ -61,7 +65,7 @@ class Uses(NamedTuple):
     log_likelihood: float
     start: Floats  # N
     transition: Floats  # N×N
-    emission: Floats  # Shaped like the likelihoods: the weight of each observation in each state
+    emission: Floats  # The weight of each code in each state; missing observations say nothing about B.
 
 
 class _Pass(NamedTuple):
@@ -97,7 +101,7 @@ def expected_uses(problem: PlainProblem) -> Uses | None:
         return None
     counts = result[1]
     # Re-estimation divides by these totals, which would magnify the floor in a state that is hardly visited.
-    totals = np.concatenate([counts.transition.sum(axis=1), np.einsum("kj->j", counts.emission[:-1])])
+    totals = np.concatenate([counts.transition.sum(axis=1), np.einsum("kj->j", counts.emission)])
     return None if ((totals > 0) & (totals < _LEAST_COUNT)).any() else counts
 
 
@@ -107,11 +111,8 @@ def _forward_backward(problem: PlainProblem, counting: bool) -> tuple[Floats, Us
     result = _run_forward(problem, _FLOOR, table)
     if result.impossible_at >= 0:
         raise impossible(problem.offsets, result.impossible_at)
-    start, pairs, emission = (
-        np.zeros(n),
-        np.zeros((n, n)),
-        np.zeros(problem.likelihoods.shape if counting else (0, 0)),
-    )
+    start, pairs = np.zeros(n), np.zeros((n, n))
+    emission = np.zeros(problem.likelihoods.shape if counting and not problem.has_row_per_step else (0, n))
     trusted = _backward.sized(n, length)(
         _raised(problem.transition, _FLOOR),
         problem.likelihoods,
@@ -123,7 +124,8 @@ def _forward_backward(problem: PlainProblem, counting: bool) -> tuple[Floats, Us
         pairs,
         emission,
     )
-    counts = Uses(result.log_likelihood + problem.log_peak_total, start, pairs * problem.transition, emission)
+    weights = table if problem.has_row_per_step else emission[:-1]
+    counts = Uses(result.log_likelihood + problem.log_peak_total, start, pairs * problem.transition, weights)
     return (table, counts) if trusted else None
 
 
@@ -235,7 +237,7 @@ def _backward(
             total, code = 0.0, codes[t]
             for i in range(n):
                 gamma = table[t, i] = table[t, i] * beta[i] * scale
-                if counting:
+                if len(emission):
                     emission[code, i] += gamma
                 ahead[i] = _product(beta[i], likelihoods[code, i], _FLOOR)
                 total += ahead[i]

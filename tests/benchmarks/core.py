@@ -39,7 +39,15 @@ def left_to_right(generator, n):
     return transition
 
 
-# Name: states, symbols, sequences, their mean length, and the shape of A.
+def gaussian(n):
+    return core.Gaussian(2.0 * np.arange(n), np.linspace(0.5, 1.5, n))
+
+
+def poisson(n):
+    return core.Poisson(np.linspace(5, 30, n))
+
+
+# Name: states, symbols (or a numeric family), sequences, their mean length, and the shape of A.
 WORKLOADS = {
     "N=2, M=6, T=10⁶": (2, 6, 1, 10**6, dense),
     "N=4, M=4, T=10⁶": (4, 4, 1, 10**6, dense),
@@ -54,6 +62,8 @@ WORKLOADS = {
     "Left to right, N=8, M=8, T=10⁵": (8, 8, 1, 10**5, left_to_right),
     "10,000 sequences of about 25, N=17, M=5,000": (17, 5000, 10_000, 25, dense),
     "N=3, M=2, T=10": (3, 2, 1, 10, dense),
+    "Gaussian, N=3, T=10⁶": (3, gaussian, 1, 10**6, sticky),
+    "Poisson, N=3, T=10⁶": (3, poisson, 1, 10**6, sticky),
 }
 
 # For what hmmlearn has no counterpart to. Name: states, symbols, steps, the shape of A, and k.
@@ -82,18 +92,25 @@ def race(*sides):
     return results, best
 
 
-def model_and_symbols(n_states, n_symbols, n_sequences, mean_length, make_transition):
+def model_and_data(n_states, emits, n_sequences, mean_length, make_transition):
     generator = np.random.default_rng(0)
     transition = make_transition(generator, n_states)
     start = np.eye(n_states)[0] if make_transition is left_to_right else np.full(n_states, 1 / n_states)
-    model = core.HMM(start, transition, core.Categorical(generator.dirichlet(np.ones(n_symbols), n_states)))
+    if callable(emits):
+        emission = emits(n_states)
+    else:
+        probabilities = generator.dirichlet(np.ones(emits), n_states)
+        emission = core.Categorical(probabilities)
+    model = core.HMM(start, transition, emission)
     lengths = [mean_length] if n_sequences == 1 else generator.poisson(mean_length, n_sequences)
-    symbols = core.sample(model, sum(lengths), seed=0).codes.astype(np.int64)
-    return model, symbols, lengths
+    drawn = core.sample(model, sum(lengths), seed=0)
+    if emission.kind == "gaussian":
+        return model, drawn.values, lengths
+    return model, (drawn.codes if emission.symbols else drawn.values).astype(np.int64), lengths
 
 
 def cells(*workload):
-    model, symbols, lengths = model_and_symbols(*workload)
+    model, symbols, lengths = model_and_data(*workload)
     sequences, column = np.split(symbols, np.cumsum(lengths)[:-1]), symbols[:, None]
     peer = hmmlearn_twin(model, "scaling")
 
@@ -129,7 +146,7 @@ def against_hmmlearn(*workload):
 
 
 def for_display(n_states, n_symbols, length, make_transition, k):
-    model, symbols, _ = model_and_symbols(n_states, n_symbols, 1, length, make_transition)
+    model, symbols, _ = model_and_data(n_states, n_symbols, 1, length, make_transition)
     _, times = race(
         lambda: core.best_paths(model, symbols, k),
         lambda: core.smooth(model, symbols),

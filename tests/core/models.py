@@ -83,3 +83,33 @@ def _enumerated(make, seed):
     exact, sequences = small_problem(make, seed)
     sequence = max(sequences, key=len)
     return exact, exact.model(), sequence, exact.joint(sequence)
+
+
+# Major earthquakes in each year from 1900 to 2006, as counted by the USGS.
+_EARTHQUAKES = """
+13 14 8 10 16 26 32 27 18 32 36 24 22 23 22 18 25 21 21 14 8 11 14 23 18 17 19 20 22 19 13 26 13 14
+22 24 21 22 26 21 23 24 27 41 31 27 35 26 28 36 39 21 17 22 17 19 15 34 10 15 22 18 15 20 15 22 19
+16 30 27 29 23 20 16 21 21 25 16 18 15 18 14 10 15 8 15 6 11 8 7 18 16 13 12 13 20 15 16 12 18 15 16
+13 15 16 11 11
+"""
+EARTHQUAKES = [int(count) for count in _EARTHQUAKES.split()]
+BELLS = core.HMM([0.6, 0.4], [[0.9, 0.1], [0.2, 0.8]], core.Gaussian([0, 3], [1, 0.5]), ["low", "high"])
+RATES = core.HMM([0.6, 0.4], [[0.9, 0.1], [0.2, 0.8]], core.Poisson([2, 9]), ["low", "high"])
+KINDS = ["categorical", "gaussian", "poisson"]
+
+
+def random_model(generator, kind, n_states):
+    """Gaussians are often narrow enough for densities above 1."""
+    if kind == "categorical":
+        emission = core.Categorical(generator.dirichlet(np.ones(3), n_states))
+    elif kind == "gaussian":
+        emission = core.Gaussian(generator.normal(0, 0.3, n_states), 10 ** generator.uniform(-3, 0, n_states))
+    else:
+        emission = core.Poisson(generator.uniform(0.2, 12, n_states))
+    start, *transition = generator.dirichlet(np.ones(n_states), n_states + 1)
+    return core.HMM(start, transition, emission)
+
+
+def sample_with_gaps(generator, model, length):
+    drawn = core.sample(model, length, seed=int(generator.integers(2**32))).observations
+    return [None if generator.random() < 0.15 else observation for observation in drawn]

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
-from hmmlearn.hmm import CategoricalHMM
+from hmmlearn.hmm import CategoricalHMM, GaussianHMM, PoissonHMM
 from numpy.testing import assert_allclose
 
 from hmmstudio import core
@@ -39,17 +39,20 @@ def in_rank_order(pairs):
 
 
 def hmmlearn_twin(model, implementation="log", iterations=1):
-    twin = CategoricalHMM(
-        model.n_states,
-        n_features=len(model.emission.symbols),
-        implementation=implementation,
-        init_params="",
-        n_iter=iterations,
-        tol=-np.inf,
-    )
+    options = {"implementation": implementation, "init_params": "", "n_iter": iterations, "tol": -np.inf}
+    emission = model.emission
+    if emission.kind == "gaussian":
+        twin = GaussianHMM(model.n_states, covars_prior=0, **options)
+        twin.n_features = 1
+        twin.means_, twin.covars_ = emission.means[:, None].copy(), emission.variances[:, None].copy()
+    elif emission.kind == "poisson":
+        twin = PoissonHMM(model.n_states, **options)
+        twin.lambdas_ = emission.rates[:, None].copy()
+    else:
+        twin = CategoricalHMM(model.n_states, n_features=len(emission.symbols), **options)
+        twin.emissionprob_ = emission.probabilities.copy()
     twin.startprob_ = model.start.copy()
     twin.transmat_ = model.transition.copy()
-    twin.emissionprob_ = model.emission.probabilities.copy()
     return twin
 
 

@@ -20,3 +20,14 @@ def test_phage_lambda(real_data):
     assert result.history[-1] == pytest.approx(-66678.0713, abs=1e-4)
     segment_starts = np.flatnonzero(np.diff(core.viterbi(result.model, data).path)) + 2
     assert segment_starts.tolist() == [177, 22500, 31225, 33187, 38366, 46494]
+
+    *_, search = core.best_of_restarts(core.blank_model("categorical", 2, "ACGT"), data)
+    assert search.best.history[-1] == pytest.approx(-66678.0713, abs=1e-3)
+
+
+def test_the_nile_changes_once(real_data):
+    years, volumes = np.loadtxt(real_data / "nile.csv", delimiter=",", skiprows=1).T
+    *_, search = core.best_of_restarts(core.blank_model("gaussian", 2), volumes)
+    assert search.best.history[-1] == pytest.approx(-629.8045, abs=1e-4)
+    assert search.best.model.emission.means == pytest.approx([850.76, 1097.15], abs=0.01)
+    assert years[1:][np.diff(core.viterbi(search.best.model, volumes).path) != 0].tolist() == [1899]
