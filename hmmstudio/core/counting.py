@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hmmstudio.core.arrays import Floats, Indices, Matrix, MatrixOut, Vector
+from hmmstudio.core.arrays import Floats, Indices, Matrix, MatrixOut, Vector, VectorOut
 from hmmstudio.core.categorical import Categorical
 from hmmstudio.core.checks import as_path, require_same_length
 from hmmstudio.core.encoding import Data, Encoded, as_encoded
@@ -23,6 +23,7 @@ class Counts:
     transition: Floats  # N×N
     emission: Floats  # N×M for symbols. N×3 for numbers: Σw, Σw·x and Σw·(x − new mean)²
     variance_floor: Floats | float = 1e-300  # For all states or for each; only Gaussians have a use for it
+    mean_rounding: Floats | float = 0.0  # What Σw·x / Σw loses of each mean, which matters at a large offset
 
 
 def expected_counts(model: HMM, data: Data) -> Counts:
@@ -67,15 +68,15 @@ def _summed(model: HMM, data: Encoded, start: Floats, transition: Floats, weight
     """`weights` has a row for each code and a column for each state."""
     if isinstance(model.emission, Categorical):
         return Counts(start, transition, weights.T)
-    moments = np.empty((model.n_states, 3))
-    _add_moments.sized(model.n_states, len(data.levels))(data.levels, weights, moments)
+    moments, rounding = np.empty((model.n_states, 3)), np.zeros(model.n_states)
+    _add_moments.sized(model.n_states, len(data.levels))(data.levels, weights, moments, rounding)
     if isinstance(model.emission, Gaussian):
-        return Counts(start, transition, moments, data.variance_floor)
+        return Counts(start, transition, moments, data.variance_floor, rounding)
     return Counts(start, transition, moments)
 
 
 @Kernel
-def _add_moments(levels: Vector, weights: Matrix, moments: MatrixOut) -> None:
+def _add_moments(levels: Vector, weights: Matrix, moments: MatrixOut, rounding: VectorOut) -> None:
     """A second pass measures from the first one's mean: Σw·x² would lose a small spread at a large offset."""
     for j in range(len(moments)):
         weight = rough = 0.0
@@ -92,3 +93,5 @@ def _add_moments(levels: Vector, weights: Matrix, moments: MatrixOut) -> None:
         moments[j, 0] = weight
         moments[j, 1] = weight * rough + excess
         moments[j, 2] = max(squares - excess * correction, 0.0)
+        if weight > 0:
+            rounding[j] = (rough - moments[j, 1] / weight) + correction

@@ -43,6 +43,11 @@ class Encoded:
     def __len__(self) -> int:
         return len(self.codes)
 
+    @property
+    def has_level_per_step(self) -> bool:
+        """Whether the codes are simply 0, 1, 2, …, so that a table with a row for each can serve as T×N."""
+        return self.kind == "gaussian" and len(self.levels) == len(self)
+
     @lazy
     def n_observed(self) -> int:
         """The number of observations that are not missing."""

@@ -40,7 +40,7 @@ def likelihood_rows(emission: Emission, data: Encoded, in_logs: bool) -> Rows:
         take_out_peaks(
             emission.log_density_by_state(data.levels[rows]), in_logs, table[rows], log_peaks[rows]
         )
-    total = log_peaks.sum() if emission.kind == "gaussian" else log_peaks.take(data.codes).sum()
+    total = log_peaks.sum() if data.has_level_per_step else log_peaks.take(data.codes).sum()
     return Rows(table, log_peaks, float(total))
 
 

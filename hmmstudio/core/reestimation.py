@@ -1,6 +1,7 @@
 """The M-step: counts become parameters, whether they were tallied or only expected."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from numbers import Real
 from typing import NamedTuple
 
@@ -35,7 +36,7 @@ def reestimate(model: HMM, counts: Counts, fixed: Fixed = (), pseudocount: float
     added = float(pseudocount)
     if isinstance(model.emission, Categorical):
         emission = emission + added
-    padded = Counts(start + added, transition + added, emission, counts.variance_floor)
+    padded = replace(counts, start=start + added, transition=transition + added, emission=emission)
     return update(model, padded, free_entries(model, fixed))
 
 
@@ -64,10 +65,8 @@ def _emission(old: Emission, counts: Counts, free: Mask) -> Emission:
     averages = sums / divisors
     if isinstance(old, Poisson):
         return Poisson(np.where(changes[:, 0], np.maximum(averages, 0), old.rates))
-    # At a large offset, a move as small as the rounding could be for the worse.
-    moves = np.abs(averages - old.means) > 2 * np.spacing(np.abs(averages))
-    means = np.where(changes[:, 0] & moves, averages, old.means)
-    variances = squares / divisors + np.where(moves, averages - means, 0) ** 2
+    means = np.where(changes[:, 0], averages + counts.mean_rounding, old.means)
+    variances = squares / divisors + (averages - means + counts.mean_rounding) ** 2
     return Gaussian(
         means, np.where(changes[:, 1], np.maximum(variances, counts.variance_floor), old.variances)
     )

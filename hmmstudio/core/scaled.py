@@ -49,9 +49,14 @@ class PlainProblem(NamedTuple):
     @classmethod
     def of(cls, model: HMM, data: Encoded) -> "PlainProblem":
         rows = likelihood_rows(model.emission, data, in_logs=False)
-        per_step = data.kind == "gaussian" and len(data.levels) == len(data)
         return cls(
-            model.start, model.transition, data.codes, data.offsets, rows.table, rows.log_peak_total, per_step
+            model.start,
+            model.transition,
+            data.codes,
+            data.offsets,
+            rows.table,
+            rows.log_peak_total,
+            data.has_level_per_step,
         )
 
     @property

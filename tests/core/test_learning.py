@@ -198,6 +198,12 @@ def test_learning_is_the_same_at_any_scale_and_offset(scale, offset):
     assert_allclose(ours.model.emission.variances / scale**2, theirs.model.emission.variances, rtol=0.01)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_noise_in_the_last_digits_never_lowers_the_likelihood(seed):
+    values = 1e9 + 2e-7 * np.random.default_rng(seed).normal(size=30)
+    assert_never_falls(core.fit(core.random_guess(BELLS, seed, values), values, 30, None).history)
+
+
 @pytest.mark.parametrize(
     ("attempt", "message"),
     [
