@@ -17,7 +17,6 @@ from hmmstudio.teaching.sampling import has_true_states
 from hmmstudio.teaching.stories import STORY_OF
 from hmmstudio.teaching.tables import LETTERS
 
-_UPDATES = 100
 _LONGEST_SAMPLE = 10
 
 
@@ -82,10 +81,12 @@ def export(source: str, name: str, output: Path, by_steps: bool, formatter: Form
             state.results.model, min(state.results.length, _LONGEST_SAMPLE) or 5, 0
         )
         state.edit("", lambda document: edit_sequences.add_sequences(document, [sample]))
-    if key == "learning" and state.sequence:
-        state.training.set_watched(True)
-        state.training.start(document.parameters, [state.sequence], _UPDATES)
-        state.jobs.finish()
+    state.training.watch(key)
+    if key in ("learning", "diagnosis") and state.sequence:
+        state.training.start(document, [state.sequence])
+    if key == "sizes" and state.sequence:
+        state.sizing.start(document, [state.sequence])
+    state.jobs.finish()
     if key == "rivals":
         state.set_options(rivals=examples.suggested_rivals())
     if failures:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from hmmstudio.core import Gaussian, HMMError, Poisson
 from hmmstudio.core.numeric import LARGEST
 from hmmstudio.core.poisson import LARGEST_COUNT
-from hmmstudio.document.numbers import written
-from hmmstudio.document.rows import Row
+from hmmstudio.document.numbers import decimals_for, written
+from hmmstudio.document.rows import Cells, Row
 from hmmstudio.i18n import Message
 
 EmissionKind = Literal["categorical", "gaussian", "poisson"]
@@ -69,3 +69,14 @@ def check_value(column: str, value: float) -> None:
         raise HMMError(
             Message("{name} = {value} is too extreme to compute with.", name=column, value=written(value))
         )
+
+
+def turned(kind: EmissionKind, cells: Cells, column: int, notches: int, is_fine: bool) -> float:
+    """A drag suits any scale: a mean moves by a share of its spread, and a variance or a rate by a factor."""
+    value, digits = cells[column], 3 + is_fine
+    if kind == "gaussian" and column == 0:
+        decimals = decimals_for(math.sqrt(cells[1]), digits - 1)
+        return round(value + notches * 10.0**-decimals, decimals)
+    if value == 0:
+        return max(notches, 0) / 10
+    return float(f"{value * (1.002 if is_fine else 1.02) ** notches:.{digits}g}")

@@ -7,6 +7,7 @@ from typing import Any
 from hmmstudio import core
 from hmmstudio.document import edit_paths, edit_sequences
 from hmmstudio.document.document import Document, Parameters, SavedScene
+from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.setting import Columns, Setting
 from hmmstudio.i18n import _
 from hmmstudio.teaching.timeline import Address
@@ -196,13 +197,7 @@ def _evaluation(three: Document) -> list[SavedScene]:
     ]
 
 
-def _decoding_and_learning(three: Document, four: Document, two: Document) -> list[SavedScene]:
-    guess = core.HMM(
-        [0.5, 0.5],
-        [[0.6, 0.4], [0.4, 0.6]],
-        core.Categorical([[0.6, 0.4], [0.4, 0.6]], two.symbols),
-        two.states,
-    )
+def _decoding(three: Document, four: Document) -> list[SavedScene]:
     return [
         _scene(
             _("The Viterbi algorithm"),
@@ -233,22 +228,88 @@ def _decoding_and_learning(three: Document, four: Document, two: Document) -> li
             four,
             (("decoders",),),
         ),
+    ]
+
+
+def _learning(days: Document, two: Document, quakes: Document) -> list[SavedScene]:
+    def guessing(document: Document, lean: float) -> Document:
+        rows = [[lean, round(1 - lean, 2)], [round(1 - lean, 2), lean]]
+        guess = core.HMM([0.5, 0.5], rows, core.Categorical(rows, two.symbols), two.states)
+        return replace(document, parameters=Parameters.of_model(guess))
+
+    def with_truth(scene: SavedScene) -> SavedScene:
+        return replace(scene, rivals=((_("the true model"), replace(two, sequences=())),))
+
+    drawn = _sampled(two, _DRAWS_TO_LEARN_FROM, 0)
+    few = NamedSequence("", Tokens.of(two.symbols[k] for k in (0, 0, 1, 1, 0)))
+    return [
         _scene(
-            _("Baum-Welch: learning from the balls alone"),
+            _("With the states known, learning is counting"),
             _(
-                "2,000 balls were drawn from two boxes whose chances of red are 0.9 and 0.2. From a vague guess, "
-                "each update counts moves and balls weighted by γ and ξ. The likelihood never falls."
+                "Tally each start, each move and each observation. Then divide every row by its total. "
+                "What was never seen gets a probability of 0, unless every count is given a little extra."
             ),
-            replace(_sampled(two, _DRAWS_TO_LEARN_FROM, 0), parameters=Parameters.of_model(guess)),
-            (("graph",), ("learning",)),
+            days,
+            (("counting", "working"),),
+            story="counting",
+            plays=True,
+        ),
+        _scene(
+            _("With the states hidden, the counts are soft"),
+            _(
+                "Guess a model. By γ, each ball is shared out among the boxes, and by ξ each move. "
+                "Dividing these counts gives a better model. That is one update of Baum-Welch."
+            ),
+            replace(guessing(two, 0.7), sequences=(replace(few, name=edit_sequences.default_name(0)),)),
+            (("inside", "working"),),
+            story="inside",
+        ),
+        with_truth(
+            _scene(
+                _("Baum-Welch: learning from the balls alone"),
+                _(
+                    "2,000 balls were drawn from two boxes whose chances of red are 0.9 and 0.2. From a vague guess, "
+                    "each update counts moves and balls weighted by γ and ξ. The likelihood never falls."
+                ),
+                guessing(drawn, 0.6),
+                (("graph",), ("learning",)),
+                story="learning",
+                updates=40,
+                plays=True,
+            )
+        ),
+        with_truth(
+            _scene(
+                _("A bad start: two boxes that are alike stay alike"),
+                _(
+                    "Every value starts at 0.5, so γ is 0.5 everywhere and both boxes get the same counts. "
+                    "Baum-Welch only climbs from where it stands. Try several random starts, and keep the best."
+                ),
+                guessing(drawn, 0.5),
+                (("graph",), ("learning", "diagnosis")),
+                story="learning",
+                updates=10,
+                plays=True,
+            )
+        ),
+        _scene(
+            _("Observations can be numbers"),
+            _(
+                "The yearly counts of major earthquakes are too spread out for one Poisson rate. "
+                "Two states, calm and active, explain them. Nothing changes but the formula for B."
+            ),
+            quakes,
+            (("graph", "histogram"), ("learning",)),
             story="learning",
-            updates=40,
+            updates=15,
             plays=True,
         ),
     ]
 
 
 def built_in_lecture(example: Callable[[str], Document]) -> Document:
-    three, four, two = map(example, ("three-boxes", "four-boxes", "two-boxes"))
-    scenes = (*_the_model(three, four), *_evaluation(three), *_decoding_and_learning(three, four, two))
-    return replace(three, scenes=scenes)
+    three, four = map(example, ("three-boxes", "four-boxes"))
+    learning = _learning(*map(example, ("labelled-days", "two-boxes", "earthquakes")))
+    return replace(
+        three, scenes=(*_the_model(three, four), *_evaluation(three), *_decoding(three, four), *learning)
+    )

@@ -52,6 +52,12 @@ class Tokens:
         """What each name of the vocabulary is worth, or NaN."""
         return np.fromiter(map(observed_number, self.vocabulary), np.float64, len(self.vocabulary))
 
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The smallest and the largest of its numbers."""
+        numbers = self.numbers[np.isfinite(self.numbers)]
+        return (float(numbers.min()), float(numbers.max())) if len(numbers) else (0, 0)
+
     @property
     def values(self) -> NDArray[np.float64]:
         """Each step's number, or NaN."""

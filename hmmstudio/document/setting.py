@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from hmmstudio.teaching.beliefs import MOST_STEPS_AHEAD
+from hmmstudio.teaching.learning import MOST_STARTS, Method
 from hmmstudio.teaching.numbers import Mode
 from hmmstudio.teaching.stories import StoryName
 from hmmstudio.teaching.tables import Tabled
@@ -13,10 +14,13 @@ from hmmstudio.teaching.timeline import Address, Grain
 MOST_BEST_PATHS = 100
 MOST_RIVALS = 5
 MOST_UPDATES = 10_000
+MOST_PSEUDOCOUNT = 1000
+MOST_SIZES = 12
 
 PanelKey = Literal[
     "graph", "parameters", "working", "sampler", "frequencies", "concepts", "forward", "backward", "posterior",
     "paths", "forecast", "rivals", "viterbi", "own", "decoders", "ranking", "tables", "learning",
+    "inside", "counting", "diagnosis", "sizes", "histogram",
 ]  # fmt: skip
 # From left to right, each from top to bottom.
 Columns = tuple[tuple[PanelKey, ...], ...]
@@ -41,5 +45,14 @@ class Setting(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
     best_paths: Annotated[int, msgspec.Meta(ge=1, le=MOST_BEST_PATHS)] = 5
     table: Tabled = "alpha"
     symbol_nodes: bool = False
-    # How many Baum-Welch updates to run from the scene's model.
+    pseudocount: Annotated[float, msgspec.Meta(ge=0, le=MOST_PSEUDOCOUNT)] = 0
+    # How many updates to run, by which methods, and from how many random starts in place of the scene's model.
     updates: Annotated[int, msgspec.Meta(ge=0, le=MOST_UPDATES)] = 0
+    methods: Annotated[tuple[Method, ...], msgspec.Meta(min_length=1, max_length=2)] = ("baum-welch",)
+    starts: Annotated[int, msgspec.Meta(ge=0, le=MOST_STARTS)] = 0
+    stops_early: bool = False
+    # The run on show, in place of the best, and the update that stands still in it.
+    run: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    update: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    # The most states to compare fits for.
+    sizes: Annotated[int, msgspec.Meta(ge=2, le=MOST_SIZES)] = 5

@@ -93,7 +93,29 @@ class BeliefsFigure:
                 Type(ink.size.small_text, True),
                 width=width + 24,
             )
-            self._paint_band(QRectF(left, band.top(), width, band.height()), quantity, future, x, pitch)
+            area = QRectF(left, band.top(), width, band.height())
+            if quantity == "outlook" and self.story.results.is_numeric:
+                self._paint_expected(area, x)
+            else:
+                self._paint_band(area, quantity, future, x, pitch)
+
+    def _paint_expected(self, band: QRectF, x: Callable[[int], float]) -> None:
+        """Each mean to come, give or take one standard deviation."""
+        ink, style, pitch = self.ink, Type(self.ink.size.small_text, True), self.ahead_pitch
+        ahead = {t: self.story.expected(t) for t in self.story.future}
+        ends = [(mean.written or 0) + way * spread for mean, spread in ahead.values() for way in (-1, 1)]
+        plot = band.adjusted(0, 22, 0, -8)
+        unit = plot.height() / ((max(ends) - min(ends)) or 1)
+        ink.shape(band, ink.theme.control, corner=0)
+        for t, (mean, spread) in ahead.items():
+            at = complex(x(t), plot.bottom() - ((mean.written or 0) - min(ends)) * unit)
+            colour = ink.theme.accent if mean.ref in ink.lit else ink.theme.muted
+            ink.hit(QRectF(x(t) - pitch / 2, band.top(), pitch, band.height()), mean.ref)
+            with ink.faded(ease(self._done("expected", t, 0))):
+                ink.lines([(at - spread * unit * 1j, at + spread * unit * 1j)], colour, ink.size.outline)
+                ink.dot(at, min(4.5, pitch / 3), colour)
+                if text_width(text := ink.fitted(mean, style, pitch - 4, 4), style) <= pitch - 4:
+                    ink.text(complex(x(t), band.top() + 11), text, style)
 
     def _done(self, quantity: Quantity, t: int, k: int) -> float:
         return self.story.timeline.progress(self.position, self.story.address_of(quantity, t, k))

@@ -1,10 +1,10 @@
-"""A row of labelled results, at the foot of a figure."""
+"""Results in words: a row of labelled numbers at the foot of a figure, or a list of remarks."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 
-from hmmstudio.figures.ink import Ink, Type, text_width
+from hmmstudio.figures.ink import Ink, Type, metrics, text_width
 from hmmstudio.figures.typesetting import paint_pieces, piece_width
 from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.working import Piece, answer_line
@@ -44,3 +44,17 @@ def paint_findings(ink: Ink, area: QRectF, findings: Sequence[tuple[str, Number,
             centred=True,
         )
         left = tile.right() + gap
+
+
+def paint_remarks(ink: Ink, area: QRectF, remarks: Sequence[tuple[str, bool]]) -> float:
+    """Sentences, each marked if it is a problem, as far as they fit. Returns the height of them all."""
+    style, top, flags = Type(ink.size.strong_text), area.top() + 4, Qt.AlignmentFlag.AlignTop
+    for text, is_problem in remarks:
+        room = QRectF(area.left() + ink.size.margin + 18, top, area.width() - 2 * ink.size.margin - 18, 1000)
+        room.setHeight(metrics(style).boundingRect(room, flags | Qt.TextFlag.TextWordWrap, text).height())
+        if room.bottom() <= area.bottom():
+            mark = complex(room.left() - 12, top + metrics(style).height() / 2)
+            ink.cross(mark, 6) if is_problem else ink.dot(mark, 3.5, ink.theme.muted)
+            ink.paragraph(room, text, style, flags, ink.theme.text)
+        top = room.bottom() + ink.size.gap / 2
+    return top - area.top()

@@ -37,7 +37,9 @@ def paint_frequencies(ink: Ink, area: QRectF, story: FrequenciesStory, position:
     small = Type(ink.size.small_text, True)
     for column, ref in enumerate(story.entries(stage, 0)):
         at = complex(cell(0, column).center().x(), area.top() + _HEAD - 11)
-        if column >= n:
+        if column >= n and document.parameters.is_numeric:
+            ink.text(at, document.parameters.columns("emission")[ref.j], style)
+        elif column >= n:
             ink.named_ball(at, 8, ref.j, Type(ink.size.small_text), width - 2)
         else:
             name = "→ " + document.states[ref.j]
@@ -49,7 +51,10 @@ def paint_frequencies(ink: Ink, area: QRectF, story: FrequenciesStory, position:
         ink.text(complex(area.left() + 18, y), document.states[state], style, align="left", width=names - 20)
         for column, ref in enumerate(story.entries(stage, state)):
             _paint_chart(ink, cell(state, column), story, ref)
-    if (len(story.states), len(story.symbols)) == (len(document.states), len(document.symbols)):
+    if (len(story.states), len(story.symbols)) == (
+        len(document.states),
+        len(document.parameters.columns("emission")),
+    ):
         key = _(
             "Dashed: the model. Solid: the frequency so far, from {first} to {last:,} draws on a log scale.",
             first=DRAWS[0],
@@ -69,17 +74,24 @@ def _paint_chart(ink: Ink, area: QRectF, story: FrequenciesStory, ref: Ref) -> N
     style = Type(round(clamp(area.width() * 0.14, ink.size.tiny_text, ink.size.sentence_text)), True)
     plot = area.adjusted(5, style.size + 9, -6, -5)
 
-    def point(along: float, value: float) -> complex:
-        return complex(plot.left() + along * plot.width(), plot.bottom() - value * plot.height())
+    level = (truth.written or 0) if truth.is_real else math.exp(truth.log)
+    reach = float(np.nanmax(np.abs(np.append(story.curve(ref), level) - level))) or 1
+    low, high = (level - reach, level + reach) if truth.is_real else (0, 1)
 
-    level = math.exp(truth.log)
+    def point(along: float, value: float) -> complex:
+        return complex(
+            plot.left() + along * plot.width(), plot.bottom() - (value - low) / (high - low) * plot.height()
+        )
+
     ink.lines([(point(0, level), point(1, level))], ink.theme.muted, dashed=True)
     points = [point(along, value) for along, value in zip(_ALONG, curve, strict=False) if not np.isnan(value)]
     if not points:
         return
     ink.polyline(points, colour, ink.size.outline)
     ink.dot(points[-1], min(area.width() / 16, 3.5), colour)
-    text = ink.fitted(Number.of(float(curve[-1])), style, area.width() - 6, 3)
+    text = ink.fitted(
+        (Number.real if truth.is_real else Number.of)(float(curve[-1])), style, area.width() - 6, 3
+    )
     model, y = " → " + ink.scene.formatter(truth, 3), area.top() + style.size / 2 + 5
     if text_width(text + model, style) <= area.width() - 12:
         left = area.center().x() - text_width(text + model, style) / 2

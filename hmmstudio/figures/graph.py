@@ -8,9 +8,11 @@ from PySide6.QtGui import QColor
 
 from hmmstudio.document.document import Document
 from hmmstudio.figures.curves import box_around, clamp, from_qpoint
+from hmmstudio.figures.emissions import paint_emission
 from hmmstudio.figures.graph_layout import Camera, Edge, GraphLayout, Skeleton, fitted, lay_out, skeleton_of
 from hmmstudio.figures.ink import Ink, Type, is_lettered, text_width
 from hmmstudio.figures.scene import Scene
+from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Ref, parameter
 
 _DIGITS = 3
@@ -21,7 +23,10 @@ _ROOM_FOR_START = 30
 
 
 def value_text(scene: Scene, ref: Ref) -> str:
-    value = scene.document.parameters.cell(ref)
+    parameters = scene.document.parameters
+    value = parameters.cell(ref)
+    if not parameters.has_probabilities(ref.table):
+        return f"{parameters.columns(ref.table)[ref.j]} {scene.formatter(Number.real(value), 4)}"
     if 0 < value < 1e-9:
         return "≈0"  # a learned value may be far too small to spell out on a graph
     return scene.formatter.parameter(value, _DIGITS if value >= 0.1 else 2)
@@ -57,6 +62,17 @@ def paint_graph(ink: Ink, layout: GraphLayout, selected: Collection[int | Ref] =
             ink.tag(
                 edge.label, value_text(ink.scene, edge.ref), Type(layout.text_size, True), colour, edge.ref
             )
+
+    pointed = ink.scene.pointed
+    if pointed and pointed.quantity == "emission" and ink.scene.document.parameters.is_numeric:
+        below = layout.states[pointed.i] + (layout.radius + 2) * 1j
+        ink.tag(
+            below,
+            value_text(ink.scene, pointed),
+            Type(layout.text_size, True),
+            ink.theme.card,
+            fill=ink.scene.state_colour(pointed.i),
+        )
 
 
 def _fitted_layout(scene: Scene, area: QRectF, with_symbols: bool) -> GraphLayout:
@@ -116,8 +132,14 @@ def _paint_state(ink: Ink, layout: GraphLayout, state: int, is_selected: bool) -
     if radius >= 7:
         ink.text(centre + rows[0] * radius * 1j, name, style, width=width + 2)
     if has_bar:
-        bar = box_around(centre + rows[1] * radius * 1j, radius * 1.42, max(radius * 0.29, 9))
-        ink.emission_bar(bar, state, parameters.emission[state].cells)
+        height = radius * 0.46 if parameters.is_numeric else max(radius * 0.29, 9)
+        paint_emission(
+            ink,
+            box_around(
+                centre + (rows[1] + 0.02 * parameters.is_numeric) * radius * 1j, radius * 1.42, height
+            ),
+            state,
+        )
     if has_start:
         ref = parameter("start", 0, state)
         style = Type(max(layout.text_size - 2, ink.size.tiny_text), ref in ink.lit)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from heapq import nlargest
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -21,13 +20,11 @@ from PySide6.QtGui import (
 )
 
 from hmmstudio.document.colours import named_colour
-from hmmstudio.figures.curves import Curve, box_around, clamp, from_qpoint, qpoint, unit
-from hmmstudio.figures.scene import Scene
+from hmmstudio.figures.curves import Curve, box_around, clamp, qpoint, unit
+from hmmstudio.figures.scene import Face, Scene
 from hmmstudio.figures.theme import font
 from hmmstudio.teaching.numbers import Number
-from hmmstudio.teaching.refs import Ref, parameter
-
-_MOST_BAR_SEGMENTS = 12
+from hmmstudio.teaching.refs import Ref
 
 Probe = Callable[[complex], Ref | None]
 
@@ -171,6 +168,15 @@ class Ink:
         self.pen(colour, width)
         self.painter.drawPolyline(QPolygonF(list(map(qpoint, points))))
 
+    def polygon(self, points: Sequence[complex], colour: QColor) -> None:
+        self.pen(None)
+        self.painter.setBrush(colour)
+        self.painter.drawPolygon(QPolygonF(list(map(qpoint, points))))
+
+    def padlock(self, centre: complex) -> None:
+        self.shape(box_around(centre - 1.5j, 4.6, 6), None, self.theme.muted, 1.2)
+        self.shape(box_around(centre + 1.5j, 7.5, 5.5), self.theme.muted, corner=1)
+
     def cross(self, centre: complex, radius: float) -> None:
         """Marks what cannot happen."""
         self.shape(box_around(centre, 2 * radius, 2 * radius), self.theme.error, self.theme.card)
@@ -276,20 +282,16 @@ class Ink:
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         self.painter.drawPath(path)
         back = unit(shaft.end - curve.end) * head
-        self.pen(None)
-        self.painter.setBrush(colour)
-        self.painter.drawPolygon(
-            QPolygonF([qpoint(curve.end + back * side) for side in (0, 1 + 0.42j, 1 - 0.42j)])
-        )
+        self.polygon([curve.end + back * side for side in (0, 1 + 0.42j, 1 - 0.42j)], colour)
 
-    def ball(self, centre: complex, radius: float, symbol: int) -> None:
+    def ball(self, centre: complex, radius: float, symbol: int | Face) -> None:
         """A negative symbol is a missing observation."""
         area = box_around(centre, 2 * radius, 2 * radius)
-        if symbol < 0:
+        if not isinstance(symbol, Face) and symbol < 0:
             self.shape(area, self.theme.card, self.theme.muted, dashed=True)
             self.text(centre, "?", Type(max(round(radius * 1.15), 1), True), self.theme.muted)
             return
-        fill, name = self.scene.symbol_colour(symbol), self.scene.document.symbols[symbol]
+        name, fill = symbol if isinstance(symbol, Face) else self.scene.face(symbol)
         self.shape(
             area,
             fill,
@@ -301,40 +303,23 @@ class Ink:
             size = round(radius * (1.2 if len(name) == 1 else 1.0))
             self.text(centre, name, Type(size, True), self.theme.lettering_on(fill))
 
-    def named_ball(self, centre: complex, radius: float, symbol: int, style: Type, width: float) -> None:
+    def named_ball(
+        self, centre: complex, radius: float, symbol: int | Face, style: Type, width: float
+    ) -> None:
         """A ball and its name, centred together within `width`."""
-        name = self.scene.document.symbols[symbol] if symbol >= 0 else "?"
-        room = int(width - 2 * radius - 6)
-        if not is_lettered(name) and room < 2.2 * style.size and room < text_width(name, style) <= width:
+        name = (
+            symbol.name if isinstance(symbol, Face) else self.scene.face(symbol).name if symbol >= 0 else "?"
+        )
+        room, is_number = int(width - 2 * radius - 6), self.scene.document.parameters.is_numeric
+        if (
+            not is_lettered(name)
+            and (is_number or room < 2.2 * style.size)
+            and room < text_width(name, style) <= width
+        ):
             self.text(centre, name, style)
             return
         name = "" if is_lettered(name) else elided(name, style, room)
-        name = "" if "…" in name and len(name) < 4 else name
+        name = "" if "…" in name and (is_number or len(name) < 4) else name
         beside = text_width(name, style) + 6 if name else 0
         self.ball(centre - beside / 2, radius, symbol)
         self.text(centre - beside / 2 + radius + 6, name, style, align="left")
-
-    def emission_bar(self, area: QRectF, state: int, cells: Sequence[float]) -> None:
-        """One row of B as proportions. A large alphabet shows its likeliest symbols."""
-        total = max(sum(cells), 1)
-        shown = sorted(nlargest(_MOST_BAR_SEGMENTS, range(len(cells)), key=cells.__getitem__))
-        self.shape(area, self.theme.faint, corner=2)
-        left, marked = area.left(), []
-        for symbol in (symbol for symbol in shown if cells[symbol]):
-            segment = QRectF(left, area.top(), area.width() * cells[symbol] / total, area.height())
-            fill, name = self.scene.symbol_colour(symbol), self.scene.document.symbols[symbol]
-            self.painter.fillRect(segment, fill)
-            style = Type(self.size.tiny_text, True)
-            if (
-                is_lettered(name)
-                and area.height() >= style.size
-                and segment.width() > text_width(name, style) + 1
-            ):
-                self.text(from_qpoint(segment.center()), name, style, self.theme.lettering_on(fill))
-            ref = parameter("emission", state, symbol)
-            self.hit(segment.adjusted(0, -2, 0, 2), ref)
-            marked += [segment] * (ref in self.lit)
-            left = segment.right()
-        self.shape(area, None, self.theme.ball("grey"), corner=2)
-        for segment in marked:
-            self.shape(segment.adjusted(-0.5, -1, 0.5, 1), None, self.theme.text, self.size.outline, corner=2)

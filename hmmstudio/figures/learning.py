@@ -1,111 +1,230 @@
-"""The log-likelihood against the updates. pyqtgraph lays out the axes off screen, and any painter can take them."""
+"""The runs' log-likelihoods, beside the chosen run's parameters; and the scores of each number of states."""
 
-import math
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-import pyqtgraph
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtWidgets import QApplication
+import numpy as np
+from PySide6.QtCore import QRectF
 
-from hmmstudio.figures.curves import box_around, clamp, from_qpoint
+from hmmstudio import core
+from hmmstudio.figures.axes import Axes
+from hmmstudio.figures.curves import box_around, clamp, qpoint
 from hmmstudio.figures.ink import Ink, Type, text_width
-from hmmstudio.figures.theme import font
+from hmmstudio.figures.typesetting import paint_pieces, piece_width
 from hmmstudio.i18n import _
-from hmmstudio.teaching.learning import Run
+from hmmstudio.teaching.learning import Runs
+from hmmstudio.teaching.notation import name_of
 from hmmstudio.teaching.numbers import Number
-from hmmstudio.teaching.refs import Ref
+from hmmstudio.teaching.refs import Table
+from hmmstudio.teaching.working import Piece
 
 _MOST_DOTS = 60
-_TITLE = 22
+_ROOM_FOR_PARAMETERS = 520
+_NEAR = 7
 
 
-class _WholeNumberAxis(pyqtgraph.AxisItem):  # type: ignore[misc]
-    def tickSpacing(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, float]]:
-        rough = max((maxVal - minVal) / max(size / 80, 1), 1)
-        power = 10 ** math.floor(math.log10(rough))
-        return [(next(step * power for step in (1, 2, 5, 10) if step * power >= rough), 0)]
+class Pointer(NamedTuple):
+    """The way from a point to what a click there chooses."""
+
+    step_at: Callable[[complex], float] | None
+    item_at: Callable[[complex], int | None]
 
 
-class _Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__(enableMenu=False, axisItems={"bottom": _WholeNumberAxis("bottom")}, background=None)
-        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        self.hideButtons()
-        self.getAxis("left").setStyle(maxTickLevel=0)
-        self.showGrid(y=True, alpha=0.5)
-
-    def lay_out(self, ink: Ink, area: QRectF, last: int, low: float, high: float) -> None:
-        # Its pens are measured in the device's own pixels.
-        theme, pixel = (
-            ink.theme,
-            ink.painter.worldTransform().m11() * ink.painter.device().devicePixelRatioF(),
+def paint_learning(ink: Ink, area: QRectF, runs: Runs, chosen: int, shown: int) -> Pointer:
+    area = area.adjusted(ink.size.margin, 0, -ink.size.gap, 0)
+    histories = [np.array([each.log_likelihood for each in run.iterations]) for run in runs.runs]
+    split = area.width() * (0.54 if area.width() >= _ROOM_FOR_PARAMETERS else 1)
+    plots = [
+        _paint_likelihoods(ink, area.adjusted(0, 0, split - area.width(), 0), runs, histories, chosen, shown)
+    ]
+    if split < area.width():
+        side, half = area.adjusted(split + ink.size.margin, 0, 0, 0), (area.height() - 15) / 2
+        plots.append(
+            _paint_parameters(
+                ink, side.adjusted(0, 0, 0, half - side.height()), runs, chosen, shown, "transition"
+            )
         )
-        for side in ("left", "bottom"):
-            axis = self.getAxis(side)
-            axis.setPen(theme.edge, width=pixel * ink.size.hairline)
-            axis.setTextPen(theme.muted)
-            axis.setTickFont(font(ink.size.text))
-        decimals = "." + "0" * math.ceil(1 - math.log10(high - low)) if high - low < 10 else ""
-        self.getAxis("left").setWidth(text_width(f"-{max(-low, 1):.0f}{decimals}", Type(ink.size.text)) + 14)
-        self.getAxis("bottom").setHeight(ink.size.text + 10)
-        self.setRange(xRange=(-0.02 * last, 1.06 * last), yRange=(low, high), padding=0)
-        self.getPlotItem().setGeometry(QRectF(QPointF(), area.size()))
-        self.getPlotItem().layout.activate()
-        self.scene().prepareForPaint()
+        plots.append(_paint_parameters(ink, side.adjusted(0, half, 0, 0), runs, chosen, shown, "emission"))
+
+    def step_at(point: complex) -> float:
+        return plots[-1 if point.real > area.left() + split else 0].x_at(point)
+
+    def run_at(point: complex) -> int | None:
+        """Another run, if the point is on its curve and not on the chosen one's."""
+        x = plots[0].x_at(point)
+        gaps = [
+            abs(plots[0].point(x, np.interp(x, range(len(history)), history)) - point)
+            if x <= len(history)
+            else np.inf
+            for history in histories
+        ]
+        is_on_another = (
+            plots[0].box.contains(qpoint(point)) and min(gaps) <= _NEAR and min(gaps) < gaps[chosen] - 2
+        )
+        return int(np.argmin(gaps)) if is_on_another else None
+
+    return Pointer(step_at, run_at)
 
 
-@cache
-def _plot() -> _Plot:
-    assert QApplication.instance() is not None
-    return _Plot()
-
-
-def paint_learning(ink: Ink, area: QRectF, run: Run, shown: int) -> Callable[[complex], float]:
-    """Returns the way from a point to its update."""
-    theme, plot, style = ink.theme, _plot(), Type(ink.size.strong_text, True)
-    area = area.adjusted(ink.size.gap, _TITLE, -ink.size.margin, -_TITLE + 4)
-    values, truth = [iteration.log_likelihood for iteration in run.iterations], run.true_log_likelihood
-    levels = values if truth is None else [*values, truth]
-    margin = max((max(levels) - min(levels)) * 0.15, 1e-3)
-    plot.lay_out(ink, area, max(len(values) - 1, 1), min(levels) - margin, max(levels) + margin)
-    ink.painter.save()
-    plot.scene().render(ink.painter, area, QRectF(QPointF(), area.size()))
-    ink.painter.restore()
-    box, corner = plot.getViewBox(), from_qpoint(area.topLeft())
-    origin, unit = (from_qpoint(box.mapViewToScene(QPointF(k, values[0] + k))) + corner for k in (0, 1))
-
-    def point(update: float, value: float) -> complex:
-        return origin + complex(update * (unit - origin).real, (value - values[0]) * (unit - origin).imag)
-
-    ink.text(
-        complex(area.left() + 4, area.top() - 10), "ln P(O | λ)", Type(ink.size.text), theme.muted, "left"
+def _paint_likelihoods(
+    ink: Ink, area: QRectF, runs: Runs, histories: list[np.ndarray], chosen: int, shown: int
+) -> Axes:
+    theme, truth, style, values = (
+        ink.theme,
+        runs.true_log_likelihood,
+        Type(ink.size.text, True),
+        histories[chosen],
     )
-    ink.text(complex(area.center().x(), area.bottom() + 7), _("update"), Type(ink.size.text), theme.muted)
-    if truth is not None:
-        start = point(0, truth)
-        ink.lines(
-            [(start, complex(area.right(), start.imag))], theme.colour("green"), ink.size.outline, dashed=True
+    # Random starts begin so low that the differences between their ends would vanish.
+    skipped = int(runs.runs[0].seed is not None and len(histories) > 1)
+    levels = [
+        bound
+        for history in histories
+        for bound in (history[min(skipped, len(history) - 1) :].min(), history.max())
+    ]
+    levels += [truth] if truth is not None and np.isfinite(truth) else []
+    axes = Axes(ink, area, 0, max(map(len, histories)) - 1, levels, "ln P(O | λ)", _("update"))
+    colours = {"baum-welch": theme.accent, "viterbi": theme.colour("pink")}
+    for run, history in zip(runs.runs, histories, strict=True):
+        colour = theme.tint(colours[run.method], 0.42)
+        axes.curve(0, history, colour, ink.size.outline)
+        ink.dot(axes.point(len(history) - 1, history[-1]), 3, colour)
+    if truth is not None and np.isfinite(truth):
+        axes.level(truth, theme.colour("green"))
+        ink.text(
+            axes.point(0, truth) + complex(4, -10), _("the true model"), style, theme.colour("green"), "left"
         )
-        ink.text(start + complex(4, -12), _("the true model"), style, theme.colour("green"), "left")
-    # pyqtgraph's own curve needs a pen that ignores the plot's scale, which many SVG viewers lack.
-    stride = len(values) // 1000 + 1
-    for first, last, colour in ((shown, len(values) - 1, theme.faint), (0, shown, theme.accent)):
-        ink.polyline(
-            [point(k, values[k]) for k in (*range(first, last, stride), last)], colour, ink.size.stroke + 0.4
-        )
-    for update in range(shown if len(values) <= _MOST_DOTS else 0):
-        ink.dot(point(update, values[update]), 3, theme.accent)
-    here = point(shown, values[shown])
-    ink.shape(box_around(here, 14, 14), theme.accent, theme.card, 2)
-    # The curve only rises, so there is always room below it to the right.
-    text = ink.scene.formatter(Number(values[shown], Ref("likelihood"), form="log"))
-    left = clamp(here.real + 8, area.left(), area.right() - text_width(text, style))
-    ink.text(
-        complex(left, here.imag + (18 if left > here.real or shown == 0 else -18)),
-        text,
-        style,
-        theme.accent,
-        "left",
+    colour = colours[runs.runs[chosen].method]
+    axes.curve(0, values[: shown + 1], colour, ink.size.stroke + 0.5)
+    for update in (
+        update for update in range(shown * (len(values) <= _MOST_DOTS)) if values[update] > axes.low
+    ):
+        ink.dot(axes.point(update, values[update]), 3, colour)
+    here = axes.point(shown, max(values[shown], axes.low))
+    ink.shape(box_around(here, 14, 14), colour, theme.card, 2)
+    # Rising curves leave the lower right free.
+    names = {run.method: run.name for run in (*runs.runs, runs.runs[chosen])}
+    lines = [(ink.scene.formatter(Number(values[shown], form="log")), colour)]
+    lines += [(str(runs.runs[chosen].name), colour)] * (len(runs.runs) > 1)
+    lines += [
+        (str(name.values.get("method", name)), colours[method])
+        for method, name in names.items()
+        if method != runs.runs[chosen].method
+    ]
+    for k, (text, text_colour) in enumerate(lines):
+        at = complex(axes.box.right() - 4, axes.box.bottom() - (len(lines) - k - 0.3) * 19)
+        ink.tag(at - text_width(text, style) / 2, text, style, text_colour)
+    return axes
+
+
+def _paint_parameters(ink: Ink, area: QRectF, runs: Runs, chosen: int, shown: int, table: Table) -> Axes:
+    run, size, scene = runs.runs[chosen], ink.size.smallest_math, ink.scene
+    curves = run.curves(table, runs.truth)
+    names = [
+        Piece(name_of(ref, scene.alphabet, scene.formatter.notation), ref, ref.i)
+        for ref, _values, _truth in curves
+    ]
+    levels = [
+        level
+        for _ref, values, truth in curves
+        for level in (values.min(), values.max(), truth)
+        if level is not None
+    ]
+    title = "A" if table == "transition" else "B" if runs.truth is None else _("B (dashed: the truth)")
+    room = min(max(piece_width(name, size) for name in names) + 6, area.width() * 0.3)
+    axes = Axes(
+        ink,
+        area.adjusted(0, 0, -room, 0),
+        0,
+        len(run.iterations) - 1,
+        levels,
+        title,
+        _("update") * (table == "emission"),
     )
-    return lambda at: (at - origin).real / (unit - origin).real
+    for ref, values, truth in curves:
+        colour, is_pointed = scene.state_colour(ref.i), ref == scene.pointed
+        if truth is not None:
+            axes.level(truth, ink.theme.tint(colour, 0.7))
+        axes.curve(0, values, ink.theme.tint(colour, 0.3), ink.size.outline)
+        axes.curve(0, values[: shown + 1], colour, ink.size.outline + 1.5 * is_pointed)
+        ink.dot(axes.point(shown, values[shown]), 3.5, colour)
+    # Each name stands by the end of its curve, pushed apart from the others.
+    ends = sorted(
+        zip(
+            (axes.point(0, values[-1]).imag for _ref, values, _truth in curves),
+            range(len(names)),
+            strict=True,
+        )
+    )
+    floor, pitch = area.top() + size / 2, min(size + 1, area.height() / len(ends))
+    for rank, (y, k) in enumerate(ends):
+        y = clamp(y, floor, area.bottom() - (len(ends) - rank - 0.5) * pitch)
+        paint_pieces(ink, complex(axes.box.right() + 2, y + size * 0.25), [names[k]], size)
+        floor = y + pitch
+    return axes
+
+
+def paint_sizes(
+    ink: Ink, area: QRectF, fits: Sequence[core.SizeFit], most: int, chosen: int | None
+) -> Pointer:
+    """A ring marks what each score prefers."""
+    theme, area = ink.theme, area.adjusted(ink.size.margin, 0, -ink.size.gap, 0)
+    plots = [
+        (_("ln P(O | λ) only rises"), [("", [fit.log_likelihood for fit in fits], theme.muted)], None),
+        (
+            _("Lower is better"),
+            [
+                ("AIC", [fit.aic for fit in fits], theme.colour("pink")),
+                ("BIC", [fit.bic for fit in fits], theme.accent),
+            ],
+            np.argmin,
+        ),
+        (
+            _("Held out: higher is better"),
+            [("", [fit.held_out for fit in fits if fit.held_out is not None], theme.colour("green"))],
+            np.argmax,
+        ),
+    ]
+    plots = [plot for plot in plots if plot[1][0][1]]
+    width, drawn = area.width() / len(plots), []
+    for k, (title, series, prefers) in enumerate(plots):
+        part = QRectF(area.left() + k * width, area.top(), width - ink.size.gap, area.height())
+        axes = Axes(
+            ink,
+            part,
+            1,
+            most,
+            [value for _name, values, _colour in series for value in values],
+            title,
+            _("states"),
+        )
+        drawn.append(axes)
+        if chosen is not None:
+            with ink.faded(0.1):
+                ink.shape(
+                    QRectF(axes.point(chosen, 0).real - 11, axes.box.top(), 22, axes.box.height()),
+                    theme.accent,
+                    corner=6,
+                )
+        for row, (name, values, colour) in enumerate(series):
+            axes.curve(1, values, colour, ink.size.stroke)
+            for n, value in enumerate(values, 1):
+                ink.dot(axes.point(n, value), 3.5, colour)
+            if prefers is not None:
+                best = int(prefers(values))
+                ink.shape(
+                    box_around(axes.point(best + 1, values[best]), 17, 17), None, colour, ink.size.stroke
+                )
+            ink.text(
+                complex(part.right() - 40 * row, part.top() + 9),
+                name,
+                Type(ink.size.text, True),
+                colour,
+                "right",
+            )
+
+    def size_at(point: complex) -> int | None:
+        axes = drawn[int(clamp((point.real - area.left()) / width, 0, len(drawn) - 1))]
+        return round(clamp(axes.x_at(point), 1, len(fits)))
+
+    return Pointer(None, size_at)

@@ -6,6 +6,7 @@ from hmmstudio.document.document import Parameters
 from hmmstudio.figures.curves import clamp, from_qpoint
 from hmmstudio.figures.ink import Ink, Type, is_lettered, text_width
 from hmmstudio.figures.typesetting import italic
+from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table
 
 # The first column of A and of B is wider by this much, which sets the three tables apart.
@@ -21,11 +22,12 @@ def has_gutter(parameters: Parameters, column: int) -> bool:
 def paint_cell(ink: Ink, area: QRectF, ref: Ref, is_selected: bool, is_current: bool) -> None:
     theme, row = ink.theme, ink.scene.document.parameters.row(ref)
     value, is_lit = row.cells[ref.j], ref in ink.lit
+    is_real = not ink.scene.document.parameters.has_probabilities(ref.table)
     area = area.adjusted(1.5, 1.5, -1.5, -1.5)
     fill = (
         theme.tint(theme.warning, 0.14)
         if row.is_draft
-        else theme.tint(theme.muted, 0.035 + 0.17 * min(value, 1))
+        else theme.tint(theme.muted, 0.035 + 0.17 * (0.2 if is_real else min(value, 1)))
     )
     outline = theme.accent if is_current else ink.scene.state_colour(ref.state) if is_lit else None
     ink.shape(
@@ -37,7 +39,7 @@ def paint_cell(ink: Ink, area: QRectF, ref: Ref, is_selected: bool, is_current: 
     )
     style = Type(ink.size.strong_text if area.width() > 48 else ink.size.text, is_lit or ref.j in row.typed)
     for digits in range(5, 0, -1):
-        text = ink.scene.formatter.parameter(value, digits)
+        text = ink.scene.formatter(Number.real(value) if is_real else Number.of(value), digits)
         if text_width(text, style) <= area.width() - 6:
             break
     else:
@@ -45,6 +47,8 @@ def paint_cell(ink: Ink, area: QRectF, ref: Ref, is_selected: bool, is_current: 
     ink.text(
         from_qpoint(area.center()), text, style, theme.text if value else theme.muted, width=area.width()
     )
+    if ref in ink.scene.document.locks:
+        ink.padlock(from_qpoint(area.topRight()) + complex(-4, 3))
 
 
 def paint_column_name(ink: Ink, area: QRectF, ref: Ref) -> None:
@@ -60,6 +64,10 @@ def paint_column_name(ink: Ink, area: QRectF, ref: Ref) -> None:
             else f"→ {ref.j + 1}"
         )
         ink.text(centre, name, style, ink.scene.state_colour(ref.j), width=area.width())
+    elif ref.quantity == "emission" and ink.scene.document.parameters.is_numeric:
+        ink.text(
+            centre, ink.scene.document.parameters.columns("emission")[ref.j], Type(ink.size.strong_text, True)
+        )
     elif ref.quantity == "emission":
         style, symbols = Type(ink.size.small_text), ink.scene.document.symbols
         widest = max(text_width(name, style) * (not is_lettered(name)) for name in symbols[:20])

@@ -7,16 +7,18 @@ from heapq import nlargest
 from PySide6.QtCore import QRectF
 
 from hmmstudio.figures.curves import Curve, arc, box_around, clamp, ease, from_qpoint, loop
+from hmmstudio.figures.emissions import along_density, paint_emission
 from hmmstudio.figures.graph import value_text
 from hmmstudio.figures.ink import Ink, Type, is_lettered, text_width
 from hmmstudio.figures.theme import mix
 from hmmstudio.figures.time_axis import TimeAxis, paint_state_tag
 from hmmstudio.figures.typesetting import paint_pieces, piece_width
 from hmmstudio.i18n import _
+from hmmstudio.teaching.notation import Run
 from hmmstudio.teaching.refs import Ref, parameter
 from hmmstudio.teaching.sampling import DRAW, MOVE, PUT_BACK, SamplingStory, balls_in_box
 from hmmstudio.teaching.timeline import Address
-from hmmstudio.teaching.working import write_out
+from hmmstudio.teaching.working import Piece, write_out
 
 # With more boxes than this, only the arrows out of the current box are drawn.
 _MOST_BOXES_WITH_ALL_ARROWS = 4
@@ -181,7 +183,8 @@ class SamplerFigure:
 
     def _ball_places(self, state: int) -> list[tuple[complex, float, int]]:
         """Centre, radius and symbol of each ball. Empty where balls would not be exact, or too small."""
-        symbols, area = _balls(self.parameters.values["emission"][state]) or [], self._contents(state)
+        symbols = None if self.parameters.is_numeric else _balls(self.parameters.values["emission"][state])
+        area = self._contents(state)
         if not symbols:
             return []
 
@@ -211,13 +214,11 @@ class SamplerFigure:
         if alike:
             return alike[self.t * 7 % len(alike)]
         cells, area = self.parameters.values["emission"][self.state], self._contents(self.state)
-        return (
-            complex(
-                area.left() + area.width() * (sum(cells[:symbol]) + cells[symbol] / 2), area.center().y()
-            ),
-            4,
-            symbol,
-        )
+        if self.parameters.is_numeric:
+            along = along_density(self.parameters, self.story.results.value(self.t))
+        else:
+            along = sum(cells[:symbol]) + cells[symbol] / 2
+        return complex(area.left() + area.width() * along, area.center().y()), 4, symbol
 
     @property
     def _lifted(self) -> float:
@@ -249,8 +250,12 @@ class SamplerFigure:
         places = self._ball_places(state)
         if not places:
             area = self._contents(state)
-            bar = box_around(from_qpoint(area.center()), area.width(), area.height() * 0.55)
-            ink.emission_bar(bar, state, self.parameters.values["emission"][state])
+            if self.parameters.is_numeric:
+                self._paint_moments(state, area)
+            else:
+                paint_emission(
+                    ink, box_around(from_qpoint(area.center()), area.width(), area.height() * 0.55), state
+                )
         out = self._drawn_place() if is_current and self._lifted else None
         for place in places:
             centre, radius, symbol = place
@@ -262,6 +267,16 @@ class SamplerFigure:
             else:
                 ink.ball(*place)
             ink.hit(area, ref)
+
+    def _paint_moments(self, state: int, area: QRectF) -> None:
+        ink, style = self.ink, Type(max(self.style.size - 3, self.ink.size.tiny_text))
+        paint_emission(ink, area.adjusted(0, 0, 0, -style.size - 2), state)
+        refs = [parameter("emission", state, j) for j in range(len(self.parameters.columns("emission")))]
+        for ref in refs:
+            width, text = area.width() / len(refs), value_text(ink.scene, ref)
+            at = complex(area.left() + (ref.j + 0.5) * width, area.bottom() - style.size / 2 + 2)
+            if text_width(text, style) <= width + 6:
+                ink.hit(ink.text(at, text, style._replace(bold=ref in ink.lit), ink.theme.muted), ref)
 
     def _paint_curtain(self) -> None:
         ink = self.ink
@@ -369,9 +384,11 @@ class SamplerFigure:
             up = arc(complex(held.real, box.top() - ink.size.halo - 2), held + (large + 3) * 1j)
             ink.arrow(up, ink.scene.state_colour(self.state), ink.size.stroke + 0.6, 2 * lifted - 1)
             working = write_out(
-                self.story.step(Address("draw", self.t, DRAW)), self.parameters.symbols, ink.scene.formatter
+                self.story.step(Address("draw", self.t, DRAW)), ink.scene.alphabet, ink.scene.formatter
             )
             pieces, size = [*working.subject, *working.in_numbers], self.style.size + 6
+            if self.parameters.is_numeric:
+                pieces = [Piece((Run(ink.scene.face(symbol).name),))]
             width = sum(piece_width(piece, size) for piece in pieces)
             left = (
                 held.real + large + 12

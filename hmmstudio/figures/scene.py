@@ -3,14 +3,26 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtGui import QColor
 
 from hmmstudio.document.document import Document
-from hmmstudio.figures.theme import Theme
+from hmmstudio.document.sequences import Tokens
+from hmmstudio.figures.theme import Theme, mix
+from hmmstudio.teaching.notation import Alphabet
 from hmmstudio.teaching.numbers import Formatter
-from hmmstudio.teaching.refs import Ref
+from hmmstudio.teaching.refs import Ref, parameter
+from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Step
+
+
+class Face(NamedTuple):
+    """How an observation looks."""
+
+    name: str
+    colour: QColor
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,8 @@ class Scene:
     pointed: Ref | None = None
     # The cell whose paths are listed.
     cell: Ref | None = None
+    # The current sequence. Numbers have no alphabet, so their codes point into its own.
+    observed: Tokens | None = None
 
     @property
     def subject(self) -> Ref | None:
@@ -43,10 +57,41 @@ class Scene:
     def lit(self) -> set[Ref]:
         """The numbers to light up: those of the step so far, and the one pointed at."""
         refs = self.step.uses(self.terms_shown) if self.step else set()
-        return refs | {self.pointed} if self.pointed else refs
+        refs |= {self.pointed} if self.pointed else set()
+        return refs | {
+            parameter("emission", ref.i, j) for ref in refs if ref.quantity == "density" for j in (0, 1)
+        }
+
+    @property
+    def alphabet(self) -> Alphabet:
+        kind = self.document.parameters.kind
+        return self.document.symbols if kind == "categorical" else kind
 
     def state_colour(self, state: int) -> QColor:
         return self.theme.colour(self.document.state_colours[state])
 
     def symbol_colour(self, symbol: int) -> QColor:
-        return self.theme.ball(self.document.symbol_colours[symbol])
+        return self.face(symbol).colour
+
+    def face(self, code: int) -> Face:
+        if self.document.parameters.is_numeric and self.observed is not None:
+            return self._number_face(self.observed.vocabulary[code], float(self.observed.numbers[code]))
+        return Face(self.document.symbols[code], self.theme.ball(self.document.symbol_colours[code]))
+
+    def face_at(self, results: Results, t: int) -> Face | int:
+        """For any sequence, not only the current one."""
+        code = int(results.codes[t])
+        return (
+            self._number_face(results.symbol(t), results.value(t))
+            if results.is_numeric and code >= 0
+            else code
+        )
+
+    def _number_face(self, text: str, value: float) -> Face:
+        """The larger the number, the darker its ball."""
+        low, high = (0, 0) if self.observed is None else self.observed.span
+        share = np.clip((value - low) / (high - low), 0, 1) if high > low else 0.5
+        return Face(
+            text.replace("-", "−"),
+            mix(self.theme.ball("white"), self.theme.ball("slate"), 0.06 + 0.94 * share),
+        )

@@ -44,6 +44,7 @@ _DARK_PALETTE = _LIGHT_PALETTE | {
 # Balls are things, so they look the same in any light.
 _BALLS = _LIGHT_PALETTE | {
     "white": "#ffffff",
+    "slate": "#2b3a55",
     "yellow": "#f2c230",
     "sky": "#74c3ee",
     "pink": "#eea3c9",

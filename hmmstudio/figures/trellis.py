@@ -171,7 +171,7 @@ class TrellisFigure:
         if pointed is None or pointed.state != state:
             return False
         if pointed.quantity == "emission":
-            return bool(self.results.codes[t] == pointed.j)
+            return self.results.is_numeric or bool(self.results.codes[t] == pointed.j)
         return t == 0 if pointed.quantity == "start" else pointed.t == t and pointed.quantity != "xi"
 
     def _done(self, number: Number, progress: float) -> float:

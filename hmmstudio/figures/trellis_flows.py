@@ -59,7 +59,11 @@ def paint_survivors(ink: Ink, layout: TrellisLayout, story: ViterbiStory, subjec
 
 def _split(term: Term) -> tuple[Number, list[Number]]:
     """The cell that a term flows from, and what it is multiplied by on the way."""
-    source = next(factor for factor in term.factors if factor.ref is not None and factor.ref.t >= 0)
+    source = next(
+        factor
+        for factor in term.factors
+        if factor.ref and factor.ref.t >= 0 and factor.ref.quantity != "density"
+    )
     return source, [factor for factor in term.factors if factor is not source]
 
 

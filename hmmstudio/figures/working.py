@@ -45,7 +45,7 @@ def paint_working(
     area = area.adjusted(sizes.margin + 2, 0, -sizes.margin, -sizes.gap / 2)
     sentence, style = str(step.sentence), Type(sizes.sentence_text)
     sentence_height = metrics(style).boundingRect(area, Qt.TextFlag.TextWordWrap, sentence).height()
-    working = write_out(step, ink.scene.document.symbols, ink.scene.formatter)
+    working = write_out(step, ink.scene.alphabet, ink.scene.formatter)
     rules = _rules(ink, working.formula, area.width(), is_ready)
     boxes = [_USUAL_FORMULA if rule is None else rule.box for rule in rules]
 

@@ -124,6 +124,7 @@ def _menus(window: "Window") -> dict[str, list[Entry]]:
             None,
             Command("add_state", _("Add state"), partial(commands.add, state, "state")),
             Command("add_symbol", _("Add symbol"), partial(commands.add, state, "symbol")),
+            Submenu(_("Emissions"), partial(commands.fill_kind_menu, state)),
             Command("sample", _("Sample"), partial(commands.sample, state), ("Ctrl+R",)),
         ],
         _("&View"): [

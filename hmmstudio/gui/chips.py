@@ -49,6 +49,7 @@ class Chips(FigureView):
         # Typing, pasting or clicking a symbol replaces these steps.
         self.selection: range | None = None
         self._tokens = Tokens.of(())
+        self._unknown: set[str] = set()
         self._pitch = 1.0
         self._first = 0.0
         self._current = -1
@@ -67,15 +68,17 @@ class Chips(FigureView):
     def _refresh(self) -> None:
         before, sequence = self._tokens, self.state.sequence
         tokens = sequence.observations if sequence is not None else Tokens.of(())
-        symbols, style = set(self.state.shown.symbols), Type(self.state.theme.size.strong_text)
-        names = [name for name in tokens.vocabulary[:200] if name not in symbols or not is_lettered(name)]
+        self._unknown, style = (
+            set(self.state.shown.unknown_in(tokens)),
+            Type(self.state.theme.size.strong_text),
+        )
+        names = [name for name in tokens.vocabulary[:200] if name in self._unknown or not is_lettered(name)]
         self._pitch = min(max(text_width(name, style) for name in names), _WIDEST_NAME) + 52 if names else 32
         self._tokens = tokens
         self.updateGeometry()
         if tokens is not before:
             self.select(None)
-            unknown = tokens.unknown_to(self.state.shown.symbols)
-            self._reveal(tokens.first(unknown) if unknown else len(tokens) - 1)
+            self._reveal(tokens.first(self._unknown) if self._unknown else len(tokens) - 1)
         self._follow(scroll=False)
 
     def _follow(self, scroll: bool = True) -> None:
@@ -135,7 +138,7 @@ class Chips(FigureView):
         for step in range(self.step_at(0), self.step_at(area.width()) + 1 if len(self._tokens) else 0):
             chip, name = self.area_of_step(step), self._tokens[step]
             is_selected = step in (self.selection or ())
-            if name is not None and name not in symbols:
+            if name is not None and name in self._unknown:
                 ink.shape(chip, theme.tint(theme.error, 0.25 if is_selected else 0.1), theme.error)
                 ink.text(from_qpoint(chip.center()), name, style, theme.error, width=chip.width() - 12)
                 continue
@@ -150,7 +153,8 @@ class Chips(FigureView):
             ink.shape(chip, fill, theme.accent if step == self._current else None)
             has_name = name is not None and not is_lettered(name)
             centre = complex(chip.left() + 17, chip.center().y()) if has_name else from_qpoint(chip.center())
-            ink.ball(centre, ink.size.ball if has_name else 11, -1 if name is None else symbols.index(name))
+            code = symbols.index(name) if name is not None and symbols else int(self._tokens.codes[step])
+            ink.ball(centre, ink.size.ball if has_name else 11, code)
             if name is not None and has_name:
                 ink.text(centre + 16, name, style, align="left", width=chip.width() - 44)
         for edge, is_cut in (

@@ -6,16 +6,18 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu
 
 from hmmstudio.core import HMMError
 from hmmstudio.document import edit_sequences, edit_structure, edit_values
 from hmmstudio.document.edit_structure import Kind
-from hmmstudio.document.importing import Imported, import_file
-from hmmstudio.document.numbers import parse_probability
+from hmmstudio.document.importing import ChooseColumn, Imported, import_file
+from hmmstudio.document.kinds import EmissionKind
 from hmmstudio.document.paste.placement import Option, as_sequence, plan_paste
 from hmmstudio.document.problems import Problem, rounding_note
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.widgets import add_choice
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table
 
@@ -43,7 +45,10 @@ def change_label(ref: Ref) -> str:
 
 def type_value(state: AppState, ref: Ref, text: str) -> bool:
     return state.edit(
-        change_label(ref), lambda document: edit_values.type_values(document, {ref: parse_probability(text)})
+        change_label(ref),
+        lambda document: edit_values.type_values(
+            document, {ref: edit_values.parse_cell(document.parameters, ref, text)}
+        ),
     )
 
 
@@ -102,6 +107,7 @@ def sample(state: AppState, fresh: bool = True) -> None:
 
     def put(drawn: NamedSequence) -> None:
         if state.document.parameters is parameters:
+            state.training.truths[drawn.observations] = model
             state.edit(
                 _("Sample"), partial(edit_sequences.put_sample, index=state.sequence_index, sample=drawn)
             )
@@ -117,13 +123,35 @@ def accept_fit(state: AppState) -> None:
     state.put(_("Accept the fit"), replace(state.document, parameters=state.shown.parameters))
 
 
-def import_data(state: AppState, path: Path) -> None:
+def change_kind(state: AppState, kind: EmissionKind) -> None:
+    state.edit(_("Change the emissions"), partial(edit_structure.change_kind, kind=kind))
+
+
+def kind_names() -> dict[EmissionKind, str]:
+    return {"categorical": _("Symbols"), "gaussian": _("Gaussian"), "poisson": _("Poisson")}
+
+
+def fill_kind_menu(state: AppState, menu: QMenu) -> None:
+    for kind, name in kind_names().items():
+        add_choice(menu, name, kind == state.document.parameters.kind, partial(change_kind, state, kind))
+
+
+def import_data(state: AppState, path: Path, column: str | None = None) -> None:
     document = state.document
 
-    def work() -> Iterator[Imported]:
-        yield import_file(path, document)
+    def work() -> Iterator[Imported | ChooseColumn]:
+        try:
+            yield import_file(path, document, column=column)
+        except ChooseColumn as question:
+            yield question
 
-    def add_them(imported: Imported) -> None:
+    def add_them(imported: Imported | ChooseColumn) -> None:
+        if isinstance(imported, ChooseColumn):
+            choices = tuple(
+                (name[:20], partial(import_data, state, path, name)) for name in imported.columns[:6]
+            )
+            state.notify(Notice(_("Which column holds the observations?"), "question", choices))
+            return
         label = _("Import {file}", file=path.name)
         if state.edit(label, partial(edit_sequences.add_sequences, sequences=imported.sequences)):
             tell(state, imported.notes)

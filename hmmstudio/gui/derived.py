@@ -21,18 +21,29 @@ class Derived(QObject):
         self._jobs = jobs
         self._slots: dict[str, tuple[object, Any]] = {}
         self._busy: set[str] = set()
+        self._lasting: set[str] = set()
 
     @property
     def is_busy(self) -> bool:
         return bool(self._busy)
 
     def clear(self) -> None:
-        self._slots.clear()
+        self._slots = {slot: held for slot, held in self._slots.items() if slot in self._lasting}
 
     def get(
-        self, slot: str, key: object, work: Callable[[], Item], size: tuple[int, int]
+        self,
+        slot: str,
+        key: object,
+        work: Callable[[], Item],
+        size: tuple[int, int],
+        is_lasting: bool = False,
     ) -> Item | core.HMMError | None:
-        """The value for `key`, or the reason that there is none, or None while it is being computed."""
+        """The value for `key`, or the reason that there is none, or None while it is being computed.
+
+        One that `is_lasting` does not depend on the results on show, and is kept when they are cleared.
+        """
+        if is_lasting:
+            self._lasting.add(slot)
 
         def outcome() -> Item | core.HMMError:
             try:

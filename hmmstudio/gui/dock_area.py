@@ -51,6 +51,8 @@ class DockArea(QMainWindow):
                 signal.connect(self._on_rearranged)
             dock.swap_requested.connect(partial(self._swap, dock))
             dock.enlarge_requested.connect(partial(self._toggle_enlarged, dock))
+        state.pinned.connect(self._explain_pinned)
+        state.panel_offered.connect(self._bring_forward, Qt.ConnectionType.QueuedConnection)
         self._drive_on_click = _DriveOnClick(state, self)
         for dock in self.docks.values():
             if dock.panel.story is not None:
@@ -109,6 +111,19 @@ class DockArea(QMainWindow):
             self.switch_to(next(name for name, layout in WORKSPACES.items() if layout.place_of(key)))
         place = (self.docks[other] for other in self._layout.place_of(key))
         self._swap(next((dock for dock in place if not dock.isHidden()), self.docks[key]), key)
+
+    def _bring_forward(self, key: PanelKey, instead_of: PanelKey) -> None:
+        """Only where the two take turns in one place, and the other has it."""
+        if (
+            instead_of in self._layout.place_of(key)
+            and self.docks[instead_of].isVisible()
+            and self._before_enlarging is None
+        ):
+            self._swap(self.docks[instead_of], key)
+
+    def _explain_pinned(self) -> None:
+        if self._state.scene.step is not None:
+            self._bring_forward("working", "diagnosis")
 
     def _swap(self, current: Dock, key: PanelKey) -> None:
         """A panel that is already open elsewhere only comes to the front."""

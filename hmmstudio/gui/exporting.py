@@ -13,7 +13,6 @@ from PySide6.QtGui import QImage
 from hmmstudio.core import HMMError
 from hmmstudio.document.setting import Columns, PanelKey
 from hmmstudio.figures.ink import Ink
-from hmmstudio.figures.scene import Scene
 from hmmstudio.gui import rendering
 from hmmstudio.gui.lecture import Lecture
 from hmmstudio.gui.pictures import PATH_LIST_SHARE, PICTURES, Look, Painted
@@ -67,8 +66,10 @@ def _sheet(
             PICTURES["working"](ink, below.adjusted(0, ink.size.gap, 0, 0), state, Look())
 
     # A finished animation leaves its last step lit, which means nothing in a picture of the model.
-    is_idle = key in ("graph", "parameters") and state.playback.steps == state.playback.step_count
-    return Sheet(size, Scene(state.shown, state.theme, state.formatter) if is_idle else state.scene, paint)
+    is_idle = (
+        key in ("graph", "parameters", "histogram") and state.playback.steps == state.playback.step_count
+    )
+    return Sheet(size, replace(state.scene, step=None, pointed=None) if is_idle else state.scene, paint)
 
 
 def _usual_size(state: AppState, key: PanelKey) -> QSizeF:
@@ -88,7 +89,12 @@ def _usual_size(state: AppState, key: PanelKey) -> QSizeF:
         "decoders": (860, 280),
         "ranking": (560, 60),
         "tables": (560, 60),
-        "learning": (760, 440),
+        "learning": (900, 440),
+        "inside": (900, 230 + 56 * min(n, 8)),
+        "counting": (900, 150 + 56 * min(n, 8)),
+        "diagnosis": (760, 60),
+        "sizes": (960, 340),
+        "histogram": (760, 380),
     }
     return QSizeF(*sizes.get(key, (900, rows + 140))).boundedTo(_LARGEST)
 

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from hmmstudio.core import HMMError
@@ -33,9 +33,6 @@ def usual_folder() -> Path:
 
 
 class Files(QObject):
-    # An example asks for the panel that it is about.
-    panel_wanted = Signal(str)
-
     def __init__(self, state: AppState, window: QWidget) -> None:
         super().__init__(window)
         self._state, self._window = state, window
@@ -67,7 +64,7 @@ class Files(QObject):
         self.set_source(source)
         commands.tell(self._state, loaded.notes)
         if (example := examples.example_at(source)) and example.panel:
-            self.panel_wanted.emit(example.panel)
+            self._state.panel_wanted.emit(example.panel)
         if source == examples.PREFIX + examples.LECTURE:
             self._state.show_scene(0)
         if example and example.question:

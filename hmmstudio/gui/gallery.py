@@ -21,7 +21,8 @@ class ExampleCard(QAbstractButton):
     def __init__(self, name: str, state: AppState) -> None:
         super().__init__()
         self._example = EXAMPLES[name]
-        self._scene = Scene(load_example(name).document, state.theme)
+        document = load_example(name).document
+        self._scene = Scene(document, state.theme, observed=document.sequences[0].observations)
         self.setText(str(self._example.title))
         self.setAccessibleDescription(str(self._example.teaches))
         self.setFixedSize(_CARD_WIDTH, _CARD_HEIGHT)
@@ -64,9 +65,8 @@ class ExampleCard(QAbstractButton):
             ink.paragraph(
                 words, str(self._example.source), Type(size.tiny_text), Qt.AlignmentFlag.AlignBottom
             )
-            first = self._scene.document.sequences[0].observations.positions_in(self._scene.document.symbols)[
-                :8
-            ]
+            document, observed = self._scene.document, self._scene.document.sequences[0].observations
+            first = (observed.positions_in(document.symbols) if document.symbols else observed.codes)[:8]
             for k, symbol in enumerate(first[::-1]):
                 ink.ball(complex(words.right() - 5 - 11 * k, words.top() + 12), 4.5, int(symbol))
             paint_thumbnail(ink, QRectF(0, 6, _CARD_WIDTH, _PICTURE_HEIGHT - 6), self._scene.document)

@@ -1,12 +1,15 @@
 """One small object for each thing that the mouse can do, from press to release."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 
+from hmmstudio.core import HMMError
 from hmmstudio.document import edit_values
+from hmmstudio.document.kinds import turned
 from hmmstudio.document.problems import Edit
 from hmmstudio.figures.curves import clamp
 from hmmstudio.figures.ink import Ink
@@ -84,13 +87,19 @@ class ValueDrag(EditingGesture):
         self.turn(round((travel.real - travel.imag) / _PIXELS_PER_NOTCH), modifiers)
 
     def turn(self, notches: int, modifiers: Qt.KeyboardModifier) -> None:
-        value = self.before.parameters.cell(self.ref)
-        if notches:
+        parameters, is_fine = self.before.parameters, bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
+        value = parameters.cell(self.ref)
+        if notches and not parameters.has_probabilities(self.ref.table):
+            value = turned(parameters.kind, parameters.row(self.ref).cells, self.ref.j, notches, is_fine)
+        elif notches:
             # A value such as 0.999 would be lost to the first hundredth.
-            is_fine = modifiers & Qt.KeyboardModifier.ShiftModifier or 0 < min(value, 1 - value) < 0.0099
-            decimals = 3 if is_fine else 2
+            decimals = 3 if is_fine or 0 < min(value, 1 - value) < 0.0099 else 2
             value = float(clamp(round(value + notches * 10.0**-decimals, decimals), 0, 1))
-        self.show(partial(edit_values.drag_value, ref=self.ref, value=value))
+        self.show_value(value)
+
+    def show_value(self, value: float) -> None:
+        with suppress(HMMError):  # past what can be computed with, it stays where it was
+            self.show(partial(edit_values.drag_value, ref=self.ref, value=value))
 
 
 class ValueWheel(QObject):

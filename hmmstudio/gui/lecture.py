@@ -1,15 +1,20 @@
 """Going through steps and then scenes, as a clicker does, and putting questions to the class."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from msgspec import structs
 from PySide6.QtCore import QObject, Signal
 
+from hmmstudio.core import HMM
 from hmmstudio.document import edit_scenes
 from hmmstudio.document.document import Document, Parameters, SavedScene
 from hmmstudio.document.examples import suggested_rivals
+from hmmstudio.document.sequences import NamedSequence
 from hmmstudio.document.setting import Columns, Setting
+from hmmstudio.gui.counts import labelled
 from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import _
 from hmmstudio.teaching.stories import STORY_OF
@@ -18,6 +23,9 @@ from hmmstudio.teaching.timeline import START, Address, Playhead
 
 # A range that plays in one click takes about this long at most.
 _LONGEST_PLAY_SECONDS = 14
+# What a scene and the app state call by the same name.
+_OPTIONS = ("horizon", "seed", "best_paths", "table", "symbol_nodes", "pseudocount")
+_SHOW_RUNS = ("learning", "inside", "diagnosis")
 
 
 class Lecture(QObject):
@@ -33,6 +41,7 @@ class Lecture(QObject):
         self._hides_states_until_click = False
         self._own_options: Options | None = None
         self._own_grain = state.playback.chosen_grain
+        self._own_plan = state.training.plan, state.training.uses_all
         state.scene_changed.connect(self._set_up)
 
     @property
@@ -47,6 +56,7 @@ class Lecture(QObject):
         state, playback, setting = self.state, self.state.playback, self.setting
         self._hides_states_until_click = False
         playback.reset()
+        state.training.watch(self, False)
         if setting is None or state.scene_index is None:
             if self._own_options is not None:
                 formatter = replace(state.formatter, mode=self._own_options.formatter.mode)
@@ -55,10 +65,12 @@ class Lecture(QObject):
                 )
                 self._own_options = None
                 playback.set_grain(self._own_grain)
+                state.training.plan, state.training.uses_all = self._own_plan
                 self.arranged.emit(None)
             return
         if self._own_options is None:
             self._own_options, self._own_grain = state.options, playback.chosen_grain
+            self._own_plan = state.training.plan, state.training.uses_all
         chosen = self.scenes[state.scene_index].rivals
         rivals = tuple(
             Rival(name, model, document.aliases)
@@ -70,20 +82,37 @@ class Lecture(QObject):
             curtained=setting.curtain,
             rivals=rivals
             or (suggested_rivals() if any("rivals" in column for column in setting.panels) else ()),
-            **{
-                name: getattr(setting, name)
-                for name in ("horizon", "seed", "best_paths", "table", "symbol_nodes")
-            },
+            **{name: getattr(setting, name) for name in _OPTIONS},
         )
         self.arranged.emit(setting.panels)
-        sequences = [sequence for sequence in state.document.sequences if sequence]
-        if setting.updates and sequences and state.results is not None:
-            state.training.set_watched(True)
-            state.training.start(state.document.parameters, sequences, setting.updates, stops_early=False)
+        self._start_learning(setting, rivals[0].model if rivals else None)
         if setting.story is not None:
             playback.drive(setting.story)
             playback.set_grain(setting.step)
             playback.go_to(Playhead(setting.first, 1) if setting.first else START)
+
+    def _start_learning(self, setting: Setting, truth: HMM | None) -> None:
+        state, training, sequences = (
+            self.state,
+            self.state.training,
+            list(filter(None, self.state.document.sequences)),
+        )
+        if not sequences or state.results is None:
+            return
+        training.uses_all = True
+        training.revise(methods=setting.methods, starts=setting.starts, seed=setting.seed)
+        if setting.updates:
+            training.watch(self)
+            training.revise(updates=setting.updates, stops_early=setting.stops_early)
+            training.start(state.document, sequences, truth)
+            training.choose(setting.run)
+        if setting.update is not None:
+            state.playback.go_to(
+                Playhead(Address("iteration", setting.update), 1) if setting.update else START, "learning"
+            )
+        if any("sizes" in column for column in setting.panels):
+            state.sizing.most = setting.sizes
+            state.sizing.start(state.document, sequences)
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -114,7 +143,9 @@ class Lecture(QObject):
             return
         was_asking = state.is_asking and not playback.is_moving
         playback.pause()
-        if setting is not None and (state.derived.is_busy or state.training.is_running):
+        if setting is not None and (
+            state.derived.is_busy or state.training.is_running or state.sizing.is_running
+        ):
             return  # its steps are not known yet, and a click must not skip them
         if self.is_over:
             self._turn(1)
@@ -180,21 +211,20 @@ class Lecture(QObject):
         self.state.set_options(curtained=True)
 
     def _captured(self, title: str, panels: Columns) -> SavedScene:
-        state, playback, options, run = (
+        state, playback, options, training = (
             self.state,
             self.state.playback,
             self.state.options,
-            self.state.training.run,
+            self.state.training,
         )
-        run = run if any("learning" in column for column in panels) else None
-        sequences = state.training.sequences if run else [state.sequence]
-        parameters = Parameters.of_model(run.iterations[0].model) if run else state.document.parameters
-        document = replace(
-            state.document,
-            parameters=parameters,
-            sequences=tuple(s for s in sequences if s is not None),
-            scenes=(),
-        )
+        keys = [key for column in panels for key in column]
+        runs = training.outcome if any(key in _SHOW_RUNS for key in keys) else None
+        sequences: Sequence[NamedSequence | None] = [state.sequence]
+        if runs or "inside" in keys or "sizes" in keys:
+            sequences = training.sequences if runs else state.sequences_to_learn_from
+        elif "counting" in keys:
+            sequences = labelled(state.document, state.sequence)
+        document = replace(state.document, sequences=tuple(s for s in sequences if s is not None), scenes=())
         is_animated = any(STORY_OF.get(key) == playback.driver for column in panels for key in column)
         setting = Setting(
             panels=panels,
@@ -205,18 +235,32 @@ class Lecture(QObject):
             values=state.formatter.mode,
             curtain=state.curtained,
             plays=playback.driver in ("learning", "frequencies"),
-            updates=len(run.iterations) - 1 if run else 0,
-            **{
-                name: getattr(options, name)
-                for name in ("horizon", "seed", "best_paths", "table", "symbol_nodes")
-            },
+            methods=training.plan.methods[:1],
+            sizes=state.sizing.most,
+            **{name: getattr(options, name) for name in _OPTIONS},
         )
-        rivals = (
+        rivals = [rival for rival in options.rivals if not rival.is_suggestion and "rivals" in keys]
+        if runs is not None:
+            seeds, shown = (
+                sorted({run.seed for run in runs.runs if run.seed is not None}),
+                state.shown_iteration,
+            )
+            setting = structs.replace(
+                setting,
+                updates=max(max(len(run.iterations) for run in runs.runs) - 1, 1),
+                methods=tuple(dict.fromkeys(run.method for run in runs.runs)),
+                starts=len(seeds),
+                seed=seeds[0] if seeds else setting.seed,
+                stops_early=training.plan.stops_early,
+                run=training.pick,
+                update=shown.index if shown and setting.story != "learning" else None,
+            )
+            rivals = rivals or ([Rival(_("the true model"), runs.truth)] if runs.truth else [])
+        others = (
             (rival.name, replace(Document.of(Parameters.of_model(rival.model)), aliases=rival.aliases))
-            for rival in options.rivals
-            if not rival.is_suggestion and any("rivals" in column for column in panels)
+            for rival in rivals
         )
-        return SavedScene(title, "", document, setting, tuple(rivals))
+        return SavedScene(title, "", document, setting, tuple(others))
 
     @property
     def here(self) -> Address | None:

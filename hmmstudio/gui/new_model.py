@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from hmmstudio.document.document import Document
 from hmmstudio.document.edit_structure import Structure, new_model
+from hmmstudio.gui.commands import kind_names
 from hmmstudio.gui.widgets import Segmented, number_box
 from hmmstudio.i18n import _
 
@@ -28,6 +29,9 @@ class NewModelDialog(QDialog):
             "left-to-right": _("Left to right"),
         }
         self.structure = Segmented(structures, "uniform")
+        self.kind = Segmented(
+            kind_names(), "categorical", lambda kind: self.symbols.setEnabled(kind == "categorical")
+        )
         buttons = QDialogButtonBox()
         self.empty = buttons.addButton(_("Start empty"), QDialogButtonBox.ButtonRole.ResetRole)
         buttons.addButton(_("Cancel"), QDialogButtonBox.ButtonRole.RejectRole).clicked.connect(self.reject)
@@ -38,6 +42,7 @@ class NewModelDialog(QDialog):
         form.setContentsMargins(20, 20, 20, 16)
         form.setSpacing(12)
         form.addRow(_("States, N"), self.states)
+        form.addRow(_("Emissions"), self.kind)
         form.addRow(_("Symbols, M"), self.symbols)
         form.addRow(_("Structure"), self.structure)
         form.addRow(buttons)
@@ -49,7 +54,11 @@ class NewModelDialog(QDialog):
         self.symbols.interpretText()
         self._finish(
             new_model(
-                self.states.value(), self.symbols.value(), self.structure.chosen, random.getrandbits(32)
+                self.states.value(),
+                self.symbols.value(),
+                self.structure.chosen,
+                random.getrandbits(32),
+                self.kind.chosen,
             )
         )
 

@@ -1,8 +1,10 @@
 """A picture in a panel. It follows the playhead until the user scrolls it."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QRectF, QSignalBlocker, Qt
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar
 
@@ -10,7 +12,7 @@ from hmmstudio.figures.curves import clamp, qpoint
 from hmmstudio.figures.ink import Ink
 from hmmstudio.figures.time_axis import TimeAxis
 from hmmstudio.gui.figure_view import FigureView
-from hmmstudio.gui.gestures import Gesture
+from hmmstudio.gui.gestures import Click, Gesture, ValueDrag
 from hmmstudio.gui.pictures import Look, Painted, Picture
 from hmmstudio.gui.state import AppState
 from hmmstudio.teaching.refs import Ref
@@ -42,10 +44,24 @@ class _Scrub(Gesture):
 
     def move(self, point: complex, modifiers: Qt.KeyboardModifier) -> None:
         if (step_at := self._view.painted.step_at) is not None:
+            self._view.state.playback.drive("learning")
             self._view.state.playback.seek(round(step_at(point)))
 
 
+class _HandleDrag(ValueDrag):
+    """The handle follows the mouse, on the axis as it was at the press."""
+
+    def __init__(self, state: AppState, ref: Ref, value_at: Callable[[Ref, complex], float]) -> None:
+        super().__init__(state, ref)
+        self._value_at = value_at
+
+    def move(self, point: complex, modifiers: Qt.KeyboardModifier) -> None:
+        self.show_value(self._value_at(self.ref, point))
+
+
 class PictureView(FigureView):
+    picked = Signal(int)
+
     def __init__(self, state: AppState, picture: Picture) -> None:
         super().__init__(state)
         self._picture = picture
@@ -114,10 +130,23 @@ class PictureView(FigureView):
         if area is not None and abs(area.center().y() - self.height() / 2) > self.height() / 6:
             self.down.setValue(round(self.down.value() + way.imag * area.height()))
 
+    def item_at(self, point: complex) -> int | None:
+        return self.painted.item_at(point) if self.painted.item_at else None
+
+    def hover(self, point: complex) -> None:
+        super().hover(point)
+        if self.item_at(point) is not None:
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+
     def gesture_at(self, point: complex, event: QMouseEvent) -> Gesture | None:
         axis = self.painted.axis
         self._hold()  # or a list would jump from under the mouse to the number that was clicked
-        if self.painted.step_at is not None:
+        ref, item = self.ref_at(point), self.item_at(point)
+        if ref is not None and self.painted.value_at is not None:
+            return _HandleDrag(self.state, ref, self.painted.value_at)
+        if item is not None:
+            return Click(partial(self.picked.emit, item))
+        if self.painted.step_at is not None and ref is None:
             return _Scrub(self, point)
         if axis is None or not axis.scrolls or self.ref_at(point):
             return super().gesture_at(point, event)

@@ -12,10 +12,12 @@ from hmmstudio.document.setting import PanelKey
 from hmmstudio.figures import findings, path_list, result_table
 from hmmstudio.figures.beliefs import BeliefsFigure
 from hmmstudio.figures.concepts import ConceptsFigure
+from hmmstudio.figures.counting import CountingFigure
 from hmmstudio.figures.curves import clamp
 from hmmstudio.figures.decoders import DecodersFigure
 from hmmstudio.figures.frequencies import paint_frequencies
 from hmmstudio.figures.graph import paint_fitted_graph
+from hmmstudio.figures.histogram import paint_histogram
 from hmmstudio.figures.ink import Ink
 from hmmstudio.figures.parameters import paint_parameters
 from hmmstudio.figures.rivals import paint_rivals
@@ -24,12 +26,15 @@ from hmmstudio.figures.time_axis import TimeAxis
 from hmmstudio.figures.trellis import TrellisFigure
 from hmmstudio.figures.trellis_layout import TrellisLayout
 from hmmstudio.figures.working import paint_caption, paint_working
+from hmmstudio.gui import learning_commands
 from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import _
 from hmmstudio.teaching.all_paths import AllPathsStory
 from hmmstudio.teaching.beliefs import BeliefsStory
 from hmmstudio.teaching.concepts import ConceptsStory
+from hmmstudio.teaching.counting import CountingStory
 from hmmstudio.teaching.decoders import DecodersStory
+from hmmstudio.teaching.densities import Histogram
 from hmmstudio.teaching.frequencies import FrequenciesStory
 from hmmstudio.teaching.impossible import why_impossible
 from hmmstudio.teaching.own_path import OwnPathStory
@@ -69,6 +74,10 @@ class Painted:
     offset: complex = 0j
     # The step that lies at a point.
     step_at: Callable[[complex], float] | None = None
+    # The run, size or step that a click at a point would pick.
+    item_at: Callable[[complex], int | None] | None = None
+    # The value that would bring a parameter's handle to a point.
+    value_at: Callable[[Ref, complex], float] | None = None
     # Set if there was nothing to show.
     hint: str = ""
 
@@ -266,12 +275,55 @@ def _tables(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
 
 
 def _learning(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
-    run, shown = state.training.run, state.shown_iteration
-    if run is None or shown is None:
-        return _hint(ink, area, _("Learning has not been started."))
+    runs, shown = state.training.outcome, state.shown_iteration
+    if runs is None or shown is None:
+        return _hint(
+            ink, area, _("Computing…") if state.training.is_running else _("Learning has not been started.")
+        )
     from hmmstudio.figures.learning import paint_learning  # pyqtgraph is slow to import
 
-    return Painted(step_at=paint_learning(ink, area, run, shown.index))
+    step_at, item_at = paint_learning(ink, area, runs, state.training.chosen, shown.index)
+    return Painted(step_at=step_at, item_at=item_at)
+
+
+def _counting(name: StoryName, ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    if not isinstance(story := state.story(name), CountingStory):
+        return _hint(ink, area, state.why_no_story(name))
+    figure = CountingFigure(ink, area, story, state.position(name), look.first_column)
+    figure.paint()
+    return Painted(figure.axis, item_at=figure.step_at if name == "counting" else None)
+
+
+def _diagnosis(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    if not (found := learning_commands.findings(state)):
+        return _hint(ink, area, learning_commands.why_no_findings(state))
+    remarks = [(str(each.text), each.is_problem) for each in found]
+    return Painted(overflow=(findings.paint_remarks(ink, area, remarks) - area.height()) * 1j)
+
+
+def _sizes(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    sizing = state.sizing
+    if sizing.outcome is None or sizing.chosen is None:
+        text = _(
+            "Compare fits a model of each size to the data, and scores it. "
+            "More states always fit better, so the scores charge for them."
+        )
+        return _hint(ink, area, _("Computing…") if sizing.is_running else text)
+    from hmmstudio.figures.learning import paint_sizes
+
+    most = max(sizing.most * sizing.is_running, len(sizing.outcome))
+    return Painted(item_at=paint_sizes(ink, area, sizing.outcome, most, sizing.chosen.n_states).item_at)
+
+
+def _histogram(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
+    if (results := state.results) is None:
+        return _hint(ink, area, state.why_no_story())
+    histogram = state.derived.get(
+        "histogram", results, partial(Histogram, results), (results.n_states, results.length)
+    )
+    if not isinstance(histogram, Histogram):
+        return _hint(ink, area, histogram or _("Computing…"))
+    return Painted(value_at=paint_histogram(ink, area, histogram))
 
 
 PICTURES: dict[PanelKey, Picture] = {
@@ -293,4 +345,9 @@ PICTURES: dict[PanelKey, Picture] = {
     "ranking": _ranking,
     "tables": _tables,
     "learning": _learning,
+    "inside": partial(_counting, "inside"),
+    "counting": partial(_counting, "counting"),
+    "diagnosis": _diagnosis,
+    "sizes": _sizes,
+    "histogram": _histogram,
 }

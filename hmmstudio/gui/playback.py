@@ -115,10 +115,10 @@ class Playback(QObject):
         else:
             self.starved.emit()
 
-    def go_to(self, playhead: Playhead | None) -> None:
+    def go_to(self, playhead: Playhead | None, name: StoryName | None = None) -> None:
         """Even in a story that is not ready yet."""
         self._stop()
-        self._playheads[kind_of(self.driver).clock] = playhead
+        self._playheads[kind_of(name or self.driver).clock] = playhead
         self.moved.emit()
 
     def copy_from(self, other: "Playback") -> None:

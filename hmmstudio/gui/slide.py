@@ -27,9 +27,21 @@ _ROOM: dict[PanelKey, tuple[QSizeF, float]] = {
     "ranking": (QSizeF(280, 120), 1),
     "tables": (QSizeF(280, 110), 1),
     "learning": (QSizeF(310, 180), 3),
+    "inside": (QSizeF(470, 230), 3),
+    "counting": (QSizeF(470, 200), 3),
+    "diagnosis": (QSizeF(310, 100), 0.6),
+    "histogram": (QSizeF(235, 120), 1.5),
 }
 # Where not all fit, these are left out first.
-_EXPENDABLE: tuple[PanelKey, ...] = ("parameters", "tables", "ranking", "decoders", "graph", "working")
+_EXPENDABLE: tuple[PanelKey, ...] = (
+    "parameters",
+    "histogram",
+    "tables",
+    "ranking",
+    "decoders",
+    "graph",
+    "working",
+)
 
 
 def _widths(columns: Columns) -> list[float]:

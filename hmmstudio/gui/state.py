@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 from PySide6.QtCore import QObject, Signal
@@ -14,12 +15,13 @@ from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import LIGHT, Theme
 from hmmstudio.figures.typesetting import is_typeset, typeset
+from hmmstudio.gui import counts
 from hmmstudio.gui.derived import Derived
 from hmmstudio.gui.history import History
 from hmmstudio.gui.jobs import Jobs
 from hmmstudio.gui.playback import Playback
 from hmmstudio.gui.scope import Scope
-from hmmstudio.gui.training import Training
+from hmmstudio.gui.training import Sizing, Training
 from hmmstudio.i18n import _
 from hmmstudio.teaching.learning import LearningStory
 from hmmstudio.teaching.numbers import Formatter
@@ -55,6 +57,9 @@ class AppState(QObject):
     theme_changed = Signal()
     noticed = Signal(object)
     example_requested = Signal(str)
+    panel_wanted = Signal(str)
+    # A panel has more to say just now than another that may stand in its place.
+    panel_offered = Signal(str, str)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -62,6 +67,7 @@ class AppState(QObject):
         self._scope = Scope(self.history)
         self.jobs = Jobs(self)
         self.training = Training(self.jobs, self)
+        self.sizing = Sizing(self.jobs, self)
         self.playback = Playback(self.story, self)
         self.theme: Theme = LIGHT
         self.derived = Derived(self.jobs, self)
@@ -85,6 +91,7 @@ class AppState(QObject):
         self._asked: Ref | None = None
         self._scope.changed.connect(self._on_edit)
         self.training.changed.connect(self._on_training)
+        self.sizing.changed.connect(self.changed)
         self.playback.moved.connect(self._on_move)
         self.jobs.failed.connect(self.report)
         self.derived.arrived.connect(self._refresh)
@@ -118,6 +125,7 @@ class AppState(QObject):
             other.sample_length,
         )
         self.training.copy_from(other.training)
+        self.sizing.copy_from(other.sizing)
         self.playback.copy_from(other.playback)
         self._pinned, self._cell = other._pinned, other._cell
         self._refresh()
@@ -126,12 +134,17 @@ class AppState(QObject):
         """A copy for an export to play with. Paper is white, so it keeps the light theme."""
         twin = AppState()
         twin.open(self.history.document)
+        twin.training.watch(twin, self.training.is_watched)
         twin.copy_from(self)
         return twin
 
     @property
     def sequence(self) -> NamedSequence | None:
         return self.document.sequences[self.sequence_index] if self.document.sequences else None
+
+    @property
+    def sequences_to_learn_from(self) -> list[NamedSequence]:
+        return list(filter(None, self.document.sequences if self.training.uses_all else [self.sequence]))
 
     @property
     def shown_iteration(self) -> core.Iteration | None:
@@ -241,6 +254,8 @@ class AppState(QObject):
             return str(reason)
         if self.results.length or name in ("frequencies", "concepts"):
             return _("Computing…")
+        if self.sequence and self.shown.parameters.is_numeric:
+            return _("Results appear once every observation is a number that the model can give.")
         if self.sequence:
             return _("Results appear once every observation is one of the model's symbols.")
         return _("Type or click some observations above, or press Sample.")
@@ -248,12 +263,29 @@ class AppState(QObject):
     def _tell(self, name: StoryName) -> Story | core.HMMError | None:
         if name == "learning":
             return self._learning
+        if name in ("counting", "inside"):
+            return self._count(name)
         kind, results, options = STORIES[name], self.results, self.options
         if results is None or (kind.needs_observations and not results.length):
             return None
         return self.derived.get(
             name, (results, options), lambda: kind(results, options), kind.workload(results)
         )
+
+    def _count(self, name: StoryName) -> Story | core.HMMError | None:
+        document, current, results = self.shown, self.sequence, self.results
+        if results is None or not results.length:
+            return None
+        if name == "counting":
+            sequences, how = counts.labelled(document, current), self.options.pseudocount
+            work = partial(counts.known_states, document, sequences, current, results, how)
+        else:
+            run = self.training.run if self.shown_iteration else None
+            sequences = list(self.training.sequences) if run else self.sequences_to_learn_from
+            how = (run.method if run else self.training.plan.methods[0]) == "viterbi"
+            work = partial(counts.one_update, document, sequences, current, results, how)
+        key = (results, sequences, document.locks, how)
+        return self.derived.get(name, key, work, (results.n_states, sum(map(len, sequences))))
 
     def _on_edit(self, before: Document, is_another_scene: bool) -> None:
         sequences = self.document.sequences
@@ -268,11 +300,16 @@ class AppState(QObject):
                 (k for k, s in enumerate(sequences) if s not in known), self.sequence_index
             )
         self.sequence_index = max(min(self.sequence_index, len(sequences) - 1), 0)
-        if (before.states, before.symbols) != (self.document.states, self.document.symbols):
+        if (before.states, before.parameters.columns("emission")) != (
+            self.document.states,
+            self.document.parameters.columns("emission"),
+        ):
             self._pinned = self._cell = None
             self.scene = replace(self.scene, pointed=None)
         if is_another_scene or not self.training.belongs_to(self.document):
             self.training.discard()
+        if is_another_scene or not self.sizing.belongs_to(self.document):
+            self.sizing.discard()
         self._refresh()
         self.document_changed.emit(before)
         if is_another_scene:
@@ -345,7 +382,16 @@ class AppState(QObject):
             )
         if self.is_asking:
             formatter = replace(formatter, asked=self._asked)
-        self.scene = Scene(self.shown, self.theme, formatter, step, terms_shown, before.pointed, self._cell)
+        self.scene = Scene(
+            self.shown,
+            self.theme,
+            formatter,
+            step,
+            terms_shown,
+            before.pointed,
+            self._cell,
+            self.sequence.observations if self.sequence else None,
+        )
         if (
             step is not before.step
             or self._cell != before.cell

@@ -60,13 +60,17 @@ class Entry(QLineEdit):
         self.textEdited.connect(self._on_typing)
         self.returnPressed.connect(self._commit)
         chips.selection_changed.connect(self._prompt)
+        state.document_changed.connect(self._prompt)
         chips.setFocusProxy(self)
         self._prompt()
 
     def _prompt(self) -> None:
-        self.setPlaceholderText(
-            _("type to replace, or Delete…") if self._chips.selection else _("type, paste or click a symbol…")
+        usual = (
+            _("type or paste numbers…")
+            if self._state.shown.parameters.is_numeric
+            else _("type, paste or click a symbol…")
         )
+        self.setPlaceholderText(_("type to replace, or Delete…") if self._chips.selection else usual)
 
     def _on_typing(self, text: str) -> None:
         word, alphabet = text.strip(_SEPARATORS), Alphabet(self._state.shown)

@@ -49,7 +49,7 @@ def style_sheet(theme: Theme) -> str:
     QMainWindow, QDialog {{ background: {window}; }}
     QMainWindow::separator {{ background: {window}; width: {size.gap}px; height: {size.gap}px; }}
     QMainWindow::separator:hover {{ background: {border}; }}
-    QMenuBar, #bar {{ background: {card}; }}
+    QMenuBar, #bar, #sheet {{ background: {card}; }}
     QMenuBar::item {{ padding: 3px 10px; border-radius: 4px; color: {text}; }}
     QMenuBar::item:selected {{ background: {soft}; }}
     QMenu {{ background: {card}; border: 1px solid {edge}; padding: 5px; menu-scrollable: 1; }}
@@ -101,11 +101,11 @@ def style_sheet(theme: Theme) -> str:
         border: none; border-bottom: 3px solid transparent; border-radius: 0; }}
     QToolButton[role="tab"]:hover, QToolButton[role="tab"]:focus {{ color: {text}; }}
     QToolButton[role="tab"]:checked {{ color: {accent}; border-bottom-color: {accent}; }}
-    QLineEdit, QSpinBox {{
+    QLineEdit, QAbstractSpinBox {{
         background: {card}; color: {text}; border: 1px solid {border}; border-radius: 6px; padding: 2px 5px;
         selection-background-color: {theme.tint(theme.accent, 0.25).name()}; selection-color: {text}; }}
-    QLineEdit:focus, QSpinBox:focus {{ border-color: {accent}; }}
-    QSpinBox::up-button, QSpinBox::down-button {{ width: 0; border: none; }}
+    QLineEdit:focus, QAbstractSpinBox:focus {{ border-color: {accent}; }}
+    QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ width: 0; border: none; }}
     QLineEdit#entry {{ border: none; background: transparent; font-size: {size.strong_text}px; }}
     QLineEdit#editor {{ border: 2px solid {accent}; padding: 0 2px; font-size: {size.strong_text}px; }}
     ParameterTable, ParameterTable QHeaderView, ParameterTable QTableCornerButton::section, QScrollArea {{

@@ -1,76 +1,68 @@
-"""A Baum-Welch run in the background, tied to the parameters and sequences that it started from."""
+"""Learning in the background, tied to the parameters, locks and sequences that it started from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Generic, TypeVar
+from weakref import WeakKeyDictionary
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from hmmstudio import core
-from hmmstudio.document.document import Document, Parameters
-from hmmstudio.document.sequences import NamedSequence
+from hmmstudio.document.document import Document
+from hmmstudio.document.edit_sequences import draw_sample
+from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.gui.jobs import Job, Jobs, load_kernels
-from hmmstudio.i18n import Message
-from hmmstudio.teaching.learning import Run, learn
+from hmmstudio.teaching.learning import Plan, Run, Runs, learn
+
+Outcome = TypeVar("Outcome")
 
 
-class Training(QObject):
+class _Study(QObject, Generic[Outcome]):
     changed = Signal()
 
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs = jobs
-        self._job: Job[Run] | None = None
-        self._parameters: Parameters | None = None
+        self._job: Job[Outcome] | None = None
+        self._document: Document | None = None
         self.sequences: Sequence[NamedSequence] = ()
-        self.run: Run | None = None
-        # While a learning panel is on show, the other panels show its iterations.
-        self.is_watched = False
-        self.stops_early = True
+        self.outcome: Outcome | None = None
+        # What the user has picked from the outcome. None leaves the choice to the scores.
+        self.pick: int | None = None
 
     @property
     def is_running(self) -> bool:
         return self._job is not None
 
-    def start(
+    def _begin(
         self,
-        parameters: Parameters,
+        document: Document,
         sequences: Sequence[NamedSequence],
-        max_iterations: int,
-        guess_seed: int | None = None,
-        is_true: bool = False,
-        stops_early: bool = True,
+        study: Callable[[core.Encoded], Iterator[Outcome]],
+        is_heavy: bool,
     ) -> None:
-        model = parameters.model
-        assert model is not None
-        stops_early = stops_early and self.stops_early
-
-        def work() -> Iterator[Run]:
-            for sequence in sequences:
-                if sequence.observations.unknown_to(parameters.symbols):
-                    raise core.HMMError(
-                        Message("“{name}” has a symbol that the model lacks.", name=sequence.name)
-                    )
-            data = core.Encoded.from_codes(
-                model, [s.observations.positions_in(parameters.symbols) for s in sequences]
-            )
-            if not core.is_instant(model.n_states, len(data)):
+        def work() -> Iterator[Outcome]:
+            data = document.encode(sequences)
+            if is_heavy or not core.is_instant(len(document.states), len(data)):
                 load_kernels()
-            yield from learn(model, data, max_iterations, guess_seed, is_true, stops_early)
+            yield from study(data)
 
         self.discard()
-        self._parameters, self.sequences = parameters, sequences
+        self._document, self.sequences = document, sequences
         self._job = self._jobs.start(work, self._grown, self.cancel)
         self.changed.emit()
 
-    def copy_from(self, other: "Training") -> None:
-        self._parameters, self.sequences, self.run = other._parameters, other.sequences, other.run
-        self.set_watched(other.is_watched)
+    def _grown(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+        self.changed.emit()
 
-    def _grown(self, run: Run) -> None:
-        self.run = run
+    def choose(self, pick: int | None) -> None:
+        self.pick = pick
         self.changed.emit()
 
     def cancel(self) -> None:
-        """Stop, and keep the iterations so far."""
+        """Stop, and keep what there is so far."""
         if self._job is not None:
             self._job.cancel()
             self._job = None
@@ -78,17 +70,143 @@ class Training(QObject):
 
     def discard(self) -> None:
         self.cancel()
-        self._parameters, self.sequences = None, ()
-        if self.run is not None:
-            self.run = None
+        self._document, self.sequences, self.pick = None, (), None
+        if self.outcome is not None:
+            self.outcome = None
             self.changed.emit()
 
-    def belongs_to(self, document: Document) -> bool:
+    def copy_from(self, other: "_Study[Outcome]") -> None:
+        self._document, self.sequences, self.outcome, self.pick = (
+            other._document,
+            other.sequences,
+            other.outcome,
+            other.pick,
+        )
+        self.changed.emit()
+
+    def has_data_of(self, document: Document) -> bool:
         present = {id(sequence.observations) for sequence in document.sequences}
-        return self._parameters is document.parameters and all(
-            id(s.observations) in present for s in self.sequences
+        return all(id(sequence.observations) in present for sequence in self.sequences)
+
+
+class Training(_Study[Runs]):
+    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(jobs, parent)
+        self.plan = Plan()
+        self.uses_all = False
+        self._watchers: set[object] = set()
+        # The model behind each sample, which stays true when the document's model is changed.
+        self.truths: WeakKeyDictionary[Tokens, core.HMM] = WeakKeyDictionary()
+
+    @property
+    def chosen(self) -> int:
+        if self.outcome is None:
+            return 0
+        return self.outcome.best if self.pick is None else min(self.pick, len(self.outcome.runs) - 1)
+
+    @property
+    def run(self) -> Run | None:
+        return None if self.outcome is None else self.outcome.runs[self.chosen]
+
+    @property
+    def is_watched(self) -> bool:
+        """While a learning panel is on show, the other panels show its iterations."""
+        return bool(self._watchers)
+
+    def watch(self, watcher: object, is_watching: bool = True) -> None:
+        was_watched = self.is_watched
+        (self._watchers.add if is_watching else self._watchers.discard)(watcher)
+        if was_watched != self.is_watched:
+            self.changed.emit()
+
+    def copy_from(self, other: "_Study[Runs]") -> None:
+        assert isinstance(other, Training)
+        self.plan, self.uses_all, self.truths = other.plan, other.uses_all, other.truths
+        super().copy_from(other)
+
+    def revise(self, **changes: object) -> None:
+        self.plan = replace(self.plan, **changes)  # type: ignore[arg-type]
+        self.changed.emit()
+
+    def start(
+        self, document: Document, sequences: Sequence[NamedSequence], truth: core.HMM | None = None
+    ) -> None:
+        model, plan = document.parameters.model, self.plan
+        assert model is not None
+        known = {self.truths.get(sequence.observations) for sequence in sequences}
+
+        def study(data: core.Encoded) -> Iterator[Runs]:
+            source = (
+                truth
+                or (known.pop() if len(known) == 1 else None)
+                or (model if _were_drawn_from(model, sequences) else None)
+            )
+            return learn(
+                model,
+                data,
+                plan,
+                document.fixed,
+                source if source and _shape(source) == _shape(model) else None,
+            )
+
+        self._begin(document, sequences, study, is_heavy=False)
+
+    def belongs_to(self, document: Document) -> bool:
+        start = self._document
+        return (
+            start is not None
+            and (start.parameters, start.locks) == (document.parameters, document.locks)
+            and self.has_data_of(document)
         )
 
-    def set_watched(self, is_watched: bool) -> None:
-        self.is_watched = is_watched
-        self.changed.emit()
+
+def _shape(model: core.HMM) -> object:
+    return model.n_states, model.emission.kind, model.emission.symbols
+
+
+def _were_drawn_from(model: core.HMM, sequences: Sequence[NamedSequence]) -> bool:
+    """A sample from a file or an example has its seed, so drawing it again settles the matter."""
+
+    def is_sample(sequence: NamedSequence) -> bool:
+        again = (
+            None if sequence.seed is None else draw_sample(model, len(sequence), sequence.seed).observations
+        )
+        return again is not None and np.array_equal(
+            again.positions_in(sequence.observations.vocabulary), sequence.observations.codes
+        )
+
+    return all(map(is_sample, sequences))
+
+
+class Sizing(_Study[tuple[core.SizeFit, ...]]):
+    """One fit for each number of states. It does not depend on the document's own numbers."""
+
+    most = 5
+
+    @property
+    def chosen(self) -> core.SizeFit | None:
+        """The user's pick, or else the lowest BIC."""
+        if self.outcome is None:
+            return None
+        return (
+            min(self.outcome, key=lambda fit: fit.bic) if self.pick is None else self.outcome[self.pick - 1]
+        )
+
+    def start(self, document: Document, sequences: Sequence[NamedSequence]) -> None:
+        model, sizes = document.parameters.model, range(1, self.most + 1)
+        assert model is not None
+
+        def study(data: core.Encoded) -> Iterator[tuple[core.SizeFit, ...]]:
+            fits: tuple[core.SizeFit, ...] = ()
+            for fit in core.compare_sizes(model, data, sizes):
+                yield (fits := (*fits, fit))
+
+        self._begin(document, sequences, study, is_heavy=True)
+
+    def belongs_to(self, document: Document) -> bool:
+        start = self._document
+        is_alike = start is not None and (start.parameters.kind, start.symbols) == (
+            document.parameters.kind,
+            document.symbols,
+        )
+        return is_alike and self.has_data_of(document)

@@ -96,7 +96,7 @@ class Window(QMainWindow):
         for key, dock in self.area.docks.items():
             dock.menu_requested.connect(partial(self._fill_panel_menu, key))
         self._enable_presenting(False)
-        self.files.panel_wanted.connect(self.area.show_panel)
+        state.panel_wanted.connect(self.area.show_panel)
         self.area.workspace_changed.connect(self.tabs.choose)
         state.history.changed.connect(self._label_undo)
         state.history.stack.indexChanged.connect(self._label_undo)

@@ -11,7 +11,7 @@ Place = tuple[PanelKey, ...]
 
 # Beside another column these take the smaller share, and under another panel a few lines.
 _NARROW = ("graph", "parameters")
-SHORT = ("parameters", "working", "tables", "ranking", "decoders")
+SHORT = ("parameters", "working", "tables", "ranking", "decoders", "diagnosis", "histogram")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Workspace:
 WORKSPACES = {
     "model": Workspace(
         Message("Model"),
-        ((("graph",), ("parameters", "working")), (("sampler", "frequencies", "concepts"),)),
+        ((("graph",), ("parameters", "working", "histogram")), (("sampler", "frequencies", "concepts"),)),
         0.4,
     ),
     "evaluate": Workspace(
@@ -58,6 +58,12 @@ WORKSPACES = {
         Message("Decode"),
         ((("graph",), ("decoders", "ranking", "tables", "parameters")), (("viterbi", "own"), ("working",))),
     ),
-    "learn": Workspace(Message("Learn"), ((("graph",), ("parameters",)), (("learning",), ("working",)))),
+    "learn": Workspace(
+        Message("Learn"),
+        (
+            (("graph",), ("parameters", "histogram")),
+            (("learning", "inside", "counting", "sizes"), ("working", "diagnosis")),
+        ),
+    ),
 }
 FIRST_WORKSPACE = "evaluate"

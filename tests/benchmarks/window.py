@@ -98,7 +98,7 @@ def learn_genome(user, fasta):
     commands.import_data(user.state, fasta)
     user.wait_for_jobs()
     user.keys("Ctrl+4")
-    user.state.training.stops_early = False
+    user.state.training.revise(stops_early=False)
     user.panel("learning").limit.setValue(50)
     user.wait_for_jobs()
     beats = [time.perf_counter()]

@@ -33,7 +33,7 @@ def test_the_ending_chooses_the_format(hmmstudio, tmp_path, figure, file, wanted
 def test_options_reach_the_figure(hmmstudio, tmp_path):
     options = ("--values", "log", "--digits", "3", "--lang", "zh_CN")
     hmmstudio("export", "example:three-boxes", "--figure", "forward", "-o", "f.svg", *options)
-    assert all(text in (tmp_path / "f.svg").read_text("utf-8") for text in (">−2.564<", ">盒子1<"))
+    assert all(text in (tmp_path / "f.svg").read_text("utf-8") for text in (">−2.564<", ">盒子<"))
 
 
 def test_a_png_opens(hmmstudio, tmp_path):

@@ -81,7 +81,12 @@ def test_switching_language_keeps_the_work_its_history_and_the_view(user):
         assert user.window.area.docks["backward"].isVisible()
         assert (user.state.document.states[0], user.state.playback.steps) == ("mine", 1)
         assert user.window.isWindowModified()
-        assert QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel).buttons()[0].text().startswith("取消")
+        assert (
+            QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, user.window)
+            .buttons()[0]
+            .text()
+            .startswith("取消")
+        )
         user.keys("Ctrl+Z")
         assert (user.state.document.states[0], user.window.isWindowModified()) == ("Box 1", False)
         assert QApplication.activeWindow() is user.window

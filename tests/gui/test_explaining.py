@@ -159,12 +159,24 @@ def test_a_table_copies(user):
     assert "2\twhite\t0.54\t0.49\t0.57\n" in QGuiApplication.clipboard().text()
 
 
-@pytest.mark.parametrize(("n_states", "length"), [(1, 1), (2, 300), (4, 33), (8, 3), (30, 2)])
-def test_every_number_on_show_explains_itself(user, n_states, length):
-    document = edit_structure.new_model(n_states, 3, "random", seed=1)
+@pytest.mark.parametrize(
+    ("n_states", "length", "emission"),
+    [
+        (1, 1, "categorical"),
+        (2, 300, "categorical"),
+        (4, 33, "gaussian"),
+        (3, 4, "poisson"),
+        (8, 3, "categorical"),
+        (30, 2, "categorical"),
+    ],
+)
+def test_every_number_on_show_explains_itself(user, n_states, length, emission):
+    document = edit_structure.new_model(n_states, 3, "random", seed=1, kind=emission)
     sample = edit_sequences.draw_sample(document.parameters.model, length, 1)
     user.window.files.start(edit_sequences.add_sequences(document, [sample]))
-    for kind in (kind for kind in PANELS if kind.key not in ("learning", "parameters", "working")):
+    for kind in (
+        kind for kind in PANELS if kind.key not in ("learning", "sizes", "diagnosis", "parameters", "working")
+    ):
         user.window.area.show_panel(kind.key)
         user.settle()
         user.wait_for_jobs()

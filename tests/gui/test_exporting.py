@@ -9,7 +9,7 @@ from PIL import Image
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from hmmstudio.gui import commands, exporting
+from hmmstudio.gui import commands, exporting, learning_commands
 from hmmstudio.gui.panels import PANELS
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
@@ -75,6 +75,8 @@ def test_the_slides_ask_and_then_answer(new_user):
 def test_every_panel_exports_whole(new_user):
     user = new_user("li-hang-10.2")
     user.keys("Ctrl+R", "Ctrl+4", "Space")
+    user.state.sizing.most = 2
+    learning_commands.compare_sizes(user.state)
     user.wait_for_jobs()
     for key in (panel.key for panel in PANELS):
         (svg,) = exporting.figure(user.state.twin(), key, ".svg", "title")

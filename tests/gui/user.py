@@ -75,7 +75,7 @@ class User:
     @property
     def working(self):
         """The Working panel's subject and its line of numbers."""
-        working = write_out(self.state.scene.step, self.state.shown.symbols, self.state.scene.formatter)
+        working = write_out(self.state.scene.step, self.state.scene.alphabet, self.state.scene.formatter)
         return text_of(working.subject + working.in_numbers)
 
     @property

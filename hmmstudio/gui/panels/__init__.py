@@ -1,6 +1,8 @@
 """The dockable panels. They never call each other; each watches the app state."""
 
 from hmmstudio.gui.panels import simple
+from hmmstudio.gui.panels.counting import CountingPanel, InsidePanel
+from hmmstudio.gui.panels.diagnosis import DiagnosisPanel, SizesPanel
 from hmmstudio.gui.panels.graph import GraphPanel
 from hmmstudio.gui.panels.learning import LearningPanel
 from hmmstudio.gui.panels.own_path import OwnPathPanel
@@ -28,5 +30,10 @@ PANELS: tuple[type[Panel], ...] = (
     simple.BestPathsPanel,
     TablesPanel,
     LearningPanel,
+    InsidePanel,
+    CountingPanel,
+    SizesPanel,
+    DiagnosisPanel,
+    simple.HistogramPanel,
     simple.WorkingPanel,
 )

@@ -83,6 +83,8 @@ class GraphView(FigureView):
         hint = self._hint or _("Double-click to add a state · drag from a rim to connect")
         if not self._hint and is_thinned(ink.scene.document.parameters):
             hint = _("Only the strongest transitions are drawn. The table has them all.")
+        if self.state.shown_iteration is not None:
+            return  # the badge that says so stands here
         foot = complex(area.center().x(), area.bottom() - _HINT_HEIGHT / 2)
         ink.text(
             foot, hint, Type(ink.size.small_text), ink.theme.muted, width=area.width() - 2 * ink.size.gap

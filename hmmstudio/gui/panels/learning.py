@@ -1,68 +1,81 @@
-"""The learning panel: start Baum-Welch, watch its curve, and accept or discard the fit."""
+"""The learning panel: choose a method and a start, watch the curves, and accept or discard the fit."""
 
 import importlib
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QVBoxLayout, QWidget
 
-from hmmstudio.document import edit_sequences
-from hmmstudio.document.sequences import NamedSequence
 from hmmstudio.document.setting import MOST_UPDATES
-from hmmstudio.gui import commands
-from hmmstudio.gui.panels.panel import Panel
-from hmmstudio.gui.picture_view import PictureView
-from hmmstudio.gui.pictures import PICTURES
+from hmmstudio.gui import commands, learning_commands
+from hmmstudio.gui.learning_commands import LEARN_BACK_DRAWS
+from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import Segmented, add_choice, button, label, menu_button, number_box, row
+from hmmstudio.gui.widgets import add_choice, button, label, menu_button, number_box, plain, row
 from hmmstudio.i18n import Message, _
+from hmmstudio.teaching.learning import MOST_STARTS, Method
+from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES
 
-LEARN_BACK_DRAWS = 5000
-_LEARN_BACK_ITERATIONS = 500
+_METHODS: dict[tuple[Method, ...], Message] = {
+    ("baum-welch",): Message("Baum-Welch"),
+    ("viterbi",): Message("Viterbi training"),
+    ("baum-welch", "viterbi"): Message("Both methods"),
+}
 
 
-class LearningPanel(Panel):
-    key = "learning"
-    title = Message("Baum-Welch")
+def _starts_text(starts: int) -> str:
+    if starts <= 1:
+        return _("From a random start") if starts else _("From this model")
+    return _("From {count} random starts", count=starts)
+
+
+class WatchingPanel(PicturePanel):
+    """While one of these is on show, every panel shows the iteration that it stands at."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.state.training.watch(self.key)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.state.training.watch(self.key, False)
+
+
+class LearningPanel(WatchingPanel):
+    key, title = "learning", Message("Training")
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
-        self._next_seed = 0
-        self.view = PictureView(state, PICTURES[self.key])
-        self.view.setAccessibleName(str(self.title))
-        self.start_from = Segmented({False: _("This model"), True: _("A random guess")}, False)
-        self.uses_all = False
-        self.limit = number_box(1, MOST_UPDATES, 100, _("Most updates"), 4)
-        self.limit.returnPressed.connect(self.start)
+        self.method = menu_button("", self._fill_methods, tip=_("How to learn"))
+        self.start_from = menu_button("", self._fill_starts, tip=_("Where to start"))
+        self.limit = number_box(1, MOST_UPDATES, state.training.plan.updates, _("Most updates"), 4)
+        self.limit.valueChanged.connect(lambda updates: state.training.revise(updates=updates))
+        self.limit.returnPressed.connect(partial(learning_commands.learn, state))
+        self.options = menu_button(_("Options"), self._fill_options)
         self.start_button = button(_("Learn"), self._start_or_cancel, "primary")
-        self.tools = [
-            label(_("From"), "muted"),
-            self.start_from,
-            label("  " + _("Updates"), "muted"),
-            self.limit,
-            menu_button(_("Options"), self._fill_options),
-            self.start_button,
-        ]
+        self.tools = [self.options, self.start_button]
+        plan = row(self.method, self.start_from, label("  " + _("Updates"), "muted"), self.limit, None)
 
-        self.status = label(role="muted")
-        self.status.setWordWrap(True)
-        self.status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.runs = menu_button(_("Runs") + " ▾", self._fill_runs)
         self.accept = button(_("Accept this fit"), partial(commands.accept_fit, state), "primary")
         self.discard = button(_("Discard"), state.training.discard)
-        self._footer = row(self.status, self.discard, self.accept, spacing=6)
-        self._footer.setContentsMargins(14, 4, 8, 4)
+        self._outcome = row(self.runs, self.discard, self.accept)
+        footer = row(plan, self._outcome)
+        footer.setContentsMargins(10, 2, 6, 2)
+        self._diagnosed: object = None
         self._pages = QStackedWidget()
         self._pages.addWidget(self._invitation())
         self._pages.addWidget(self.view)
         self.setFocusProxy(self.start_button)
         self.body.addWidget(self._pages, 1)
-        self.body.addWidget(self._footer)
+        self.body.addWidget(footer)
         state.changed.connect(self._show)
         state.playback.starved.connect(self._start_if_driving)
+        self.view.picked.connect(state.training.choose)
 
     def _invitation(self) -> QWidget:
-        self.learn_back_button = button(_("Sample it and learn it back"), self.learn_back, "primary")
+        self.learn_back_button = button(
+            _("Sample it and learn it back"), partial(learning_commands.learn_back, self.state), "primary"
+        )
         self.two_boxes_button = button(_("Try it on two boxes"), self._try_two_boxes, "repair")
         texts = [
             _("Learn improves the model on the current sequence, one update at a time."),
@@ -74,7 +87,7 @@ class LearningPanel(Panel):
         ]
         page = QWidget()
         layout = QVBoxLayout(page)
-        layout.setContentsMargins(60, 0, 60, 0)
+        layout.setContentsMargins(40, 0, 40, 0)
         layout.setSpacing(14)
         layout.addStretch()
         for text in texts:
@@ -86,94 +99,101 @@ class LearningPanel(Panel):
         layout.addStretch()
         return page
 
-    def _fill_options(self, menu: QMenu) -> None:
+    def _fill_methods(self, menu: QMenu) -> None:
         training = self.state.training
-
-        def use_all(uses_all: bool) -> None:
-            self.uses_all = uses_all
-            self._show()
-
-        add_choice(menu, _("Learn from the current sequence"), not self.uses_all, partial(use_all, False))
-        add_choice(menu, _("Learn from all sequences"), self.uses_all, partial(use_all, True))
-        menu.addSeparator()
-        toggle = partial(setattr, training, "stops_early", not training.stops_early)
-        add_choice(menu, _("Stop once it has converged"), training.stops_early, toggle)
-
-    def _sequences(self) -> list[NamedSequence]:
-        sequences = self.state.document.sequences if self.uses_all else [self.state.sequence]
-        return [sequence for sequence in sequences if sequence]
-
-    def _seed(self) -> int:
-        self._next_seed += 1
-        return self._next_seed - 1
-
-    def start(self) -> None:
-        if self.state.results is not None and self._sequences():
-            self._begin(
-                self._sequences(), self.limit.value(), self._seed() if self.start_from.chosen else None
+        for methods, name in _METHODS.items():
+            add_choice(
+                menu, str(name), training.plan.methods == methods, partial(training.revise, methods=methods)
             )
 
-    def _begin(
-        self, sequences: list[NamedSequence], limit: int, seed: int | None, is_true: bool = False
-    ) -> None:
-        self.state.history.commit()
-        self.state.training.start(self.state.document.parameters, sequences, limit, seed, is_true)
-        self.state.playback.drive("learning")
-        self.state.playback.rewind_to_end("learning")
+    def _fill_starts(self, menu: QMenu) -> None:
+        training = self.state.training
+        for starts in (0, 1, 3, learning_commands.USUAL_STARTS, MOST_STARTS):
+            add_choice(
+                menu,
+                _starts_text(starts),
+                training.plan.starts == starts,
+                partial(training.revise, starts=starts),
+            )
+
+    def _fill_options(self, menu: QMenu) -> None:
+        state, training = self.state, self.state.training
+
+        def use_all(uses_all: bool) -> None:
+            training.uses_all = uses_all
+            training.revise()
+
+        add_choice(menu, _("Learn from the current sequence"), not training.uses_all, partial(use_all, False))
+        add_choice(menu, _("Learn from all sequences"), training.uses_all, partial(use_all, True))
+        menu.addSeparator()
+        for table in TABLES:
+            refs = set(state.document.parameters.refs(table))
+            is_locked = bool(refs) and refs <= state.document.locks
+            add_choice(
+                menu,
+                _("Lock {table}", table=TABLE_LETTERS[table]),
+                is_locked,
+                partial(learning_commands.set_locks, state, refs, not is_locked),
+            )
+        menu.addSeparator()
+        stops_early = training.plan.stops_early
+        add_choice(
+            menu,
+            _("Stop once it has converged"),
+            stops_early,
+            partial(training.revise, stops_early=not stops_early),
+        )
+        menu.addAction(_("Sample it and learn it back"), partial(learning_commands.learn_back, state))
+
+    def _fill_runs(self, menu: QMenu) -> None:
+        training = self.state.training
+        runs = list(enumerate(training.outcome.runs if training.outcome else ()))
+        for k, run in sorted(runs, key=lambda item: -item[1].iterations[-1].log_likelihood):
+            text = f"{self.state.formatter.log(run.iterations[-1].log_likelihood, 3)}\t{run.name}"
+            add_choice(menu, text, k == training.chosen, partial(training.choose, k))
 
     def _start_or_cancel(self) -> None:
         if self.state.training.is_running:
             self.state.training.cancel()
         else:
-            self.start()
+            learning_commands.learn(self.state)
 
     def _start_if_driving(self) -> None:
         if self.state.playback.driver == self.story and not self.state.training.is_running:
-            self.start()
-
-    def learn_back(self) -> None:
-        state, parameters, seed = self.state, self.state.document.parameters, self._seed()
-        if parameters.model is None:
-            return
-
-        def train_on(sample: NamedSequence) -> None:
-            if state.document.parameters is parameters:
-                state.edit(
-                    _("Sample"), partial(edit_sequences.put_sample, index=state.sequence_index, sample=sample)
-                )
-                self.start_from.choose(True)
-                self.limit.setValue(_LEARN_BACK_ITERATIONS)
-                self._begin([sample], _LEARN_BACK_ITERATIONS, seed, is_true=True)
-
-        draw = partial(edit_sequences.draw_sample, parameters.model, LEARN_BACK_DRAWS, seed)
-        state.jobs.compute(draw, train_on, len(parameters.states), LEARN_BACK_DRAWS)
+            learning_commands.learn(self.state)
 
     def _try_two_boxes(self) -> None:
         before = self.state.document
         self.state.example_requested.emit("two-boxes")
         if self.state.document is not before:
-            self.learn_back()
+            learning_commands.learn_back(self.state)
 
     def _show(self) -> None:
-        state, run = self.state, self.state.training.run
-        is_running = state.training.is_running
-        self.start_button.setText(_("Cancel") if is_running else _("Learn"))
-        self.start_button.setEnabled(is_running or (state.results is not None and bool(self._sequences())))
+        state, training = self.state, self.state.training
+        self.method.setText(plain(f"{_METHODS[training.plan.methods]} ▾"))
+        self.start_from.setText(f"{_starts_text(training.plan.starts)} ▾")
+        if self.limit.value() != training.plan.updates:
+            with QSignalBlocker(self.limit):
+                self.limit.setValue(training.plan.updates)
+        self.start_button.setText(_("Cancel") if training.is_running else _("Learn"))
+        self.start_button.setEnabled(
+            training.is_running or (state.results is not None and bool(state.sequences_to_learn_from))
+        )
         self.learn_back_button.setEnabled(state.results is not None)
-        self._footer.setVisible(run is not None or is_running)
-        self.accept.setEnabled(run is not None and not is_running)
-        if run is None:
-            self.status.setText(_("Starting…"))
-        elif is_running:
-            self.status.setText(_("Learning… update {count}", count=len(run.iterations) - 1))
-        else:
-            self.status.setText(str(run.summary(state.formatter)))
-        self._pages.setCurrentIndex(int(run is not None))
+        self._outcome.setVisible(training.outcome is not None)
+        self.runs.setVisible(training.outcome is not None and len(training.outcome.runs) > 1)
+        self.accept.setEnabled(not training.is_running)
+        self._pages.setCurrentIndex(int(training.outcome is not None or training.is_running))
+        if (
+            self.isVisible()
+            and training.outcome is not self._diagnosed
+            and (found := learning_commands.findings(state))
+        ):
+            self._diagnosed = training.outcome
+            if any(finding.is_problem for finding in found):
+                state.panel_offered.emit("diagnosis", "working")
 
     def showEvent(self, event: QShowEvent) -> None:
         # pyqtgraph is slow to import. Better now than between the first two updates.
         importlib.import_module("hmmstudio.figures.learning")
-        self.state.training.set_watched(True)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.state.training.set_watched(False)
+        super().showEvent(event)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from hmmstudio.document import edit_paths, edit_sequences
+from hmmstudio.document.numbers import written
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.figures.trellis_layout import TrellisLayout
 from hmmstudio.gui.gestures import EditingGesture, Gesture
@@ -112,7 +113,11 @@ class OwnPathPanel(TrellisPanel):
 
         def add_likeliest() -> None:
             assert isinstance(story, OwnPathStory)
-            observations = Tokens.from_codes(state.shown.symbols, story.likeliest.codes)
+            observations = (
+                Tokens.of(map(written, story.likeliest.values.tolist()))
+                if story.results.is_numeric
+                else Tokens.from_codes(state.shown.symbols, story.likeliest.codes)
+            )
             new = NamedSequence(
                 _("Likeliest"), observations, path=Tokens.from_codes(state.shown.states, story.route)
             )

@@ -58,7 +58,11 @@ class ParametersPanel(Panel):
 
     def _fill_add_menu(self, menu: QMenu) -> None:
         menu.addAction(_("Add state"), partial(commands.add, self.state, "state"))
-        menu.addAction(_("Add symbol"), partial(commands.add, self.state, "symbol"))
+        menu.addAction(_("Add symbol"), partial(commands.add, self.state, "symbol")).setEnabled(
+            not self.state.document.parameters.is_numeric
+        )
+        menu.addSeparator()
+        commands.fill_kind_menu(self.state, menu.addMenu(_("Emissions")))
 
     def _show(self) -> None:
         """The draft under the cursor comes first."""

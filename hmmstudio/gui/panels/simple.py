@@ -58,6 +58,10 @@ class DecodersPanel(PicturePanel):
     key, title = "decoders", Message("Decoders")
 
 
+class HistogramPanel(PicturePanel):
+    key, title = "histogram", Message("Histogram")
+
+
 class ConceptsPanel(PicturePanel):
     key, title = "concepts", Message("What is an HMM?")
 
@@ -131,6 +135,6 @@ class WorkingPanel(PicturePanel):
     def copy_latex(self) -> None:
         scene = self.state.scene
         if scene.step is not None:
-            working = write_out(scene.step, scene.document.symbols, scene.formatter)
+            working = write_out(scene.step, scene.alphabet, scene.formatter)
             QGuiApplication.clipboard().setText(working_as_latex(working))
             self.state.notify(Notice(_("Copied.")))

@@ -22,8 +22,10 @@ from hmmstudio.gui import commands
 from hmmstudio.gui.gestures import ValueWheel
 from hmmstudio.gui.inline_editor import InlineEditor
 from hmmstudio.gui.item_menu import pop_up
+from hmmstudio.gui.learning_commands import set_locks
 from hmmstudio.gui.panels.table_parts import CellDelegate, GridModel, Header, Index
 from hmmstudio.gui.state import AppState
+from hmmstudio.gui.widgets import add_choice
 from hmmstudio.i18n import _
 from hmmstudio.teaching.refs import TABLES, Ref, parameter
 
@@ -235,6 +237,14 @@ class ParameterTable(QTableView):
             menu.addAction(_("Copy"), self.copy)
             menu.addAction(_("Paste"), self.paste)
             menu.addAction(_("Set to 0"), self._clear)
+            refs = {self.ref(index) for line in self._selected_block() for index in line}
+            is_locked = bool(refs) and refs <= self.app_state.document.locks
+            add_choice(
+                menu,
+                _("Lock while learning"),
+                is_locked,
+                partial(set_locks, self.app_state, refs, not is_locked),
+            )
             menu.addSeparator()
             for header, section in (
                 (self._side, self.currentIndex().row()),

@@ -26,7 +26,8 @@ from PySide6.QtWidgets import (
 
 from hmmstudio.core import HMMError
 from hmmstudio.document.edit_structure import Kind, names_of
-from hmmstudio.document.numbers import parse_probability, written
+from hmmstudio.document.edit_values import parse_cell
+from hmmstudio.document.numbers import written
 from hmmstudio.figures import parameters as table_painting
 from hmmstudio.figures.ink import Ink
 from hmmstudio.gui import commands
@@ -52,7 +53,7 @@ class GridModel(QAbstractTableModel):
     def refresh(self) -> bool:
         """True if the grid changed shape."""
         old, new = self.parameters, self._state.shown.parameters
-        is_reshaped = (len(old.states), len(old.symbols)) != (len(new.states), len(new.symbols))
+        is_reshaped = (len(old.states), old.grid_width) != (len(new.states), new.grid_width)
         if is_reshaped:
             self.beginResetModel()
         self.parameters = new
@@ -125,7 +126,11 @@ class CellDelegate(QStyledItemDelegate):
             }
             if key in leaving or (self.is_overwriting and key in (Qt.Key.Key_Left, Qt.Key.Key_Right)):
                 try:
-                    parse_probability(editor.text().strip() or "0")
+                    parse_cell(
+                        self._table.grid.parameters,
+                        self._table.ref(self._table.currentIndex()),
+                        editor.text().strip() or "1",
+                    )
                 except HMMError as error:
                     self._table.app_state.report(error)
                     editor.selectAll()
@@ -159,6 +164,8 @@ class Header(QHeaderView):
         if section < 0 or (self._is_top and section == 0):
             return None
         ref = self._table.grid.parameters.at_grid(0, section) if self._is_top else None
+        if ref is not None and not self._table.grid.parameters.has_probabilities(ref.table):
+            return None
         return (
             ("state", section)
             if ref is None

@@ -1,0 +1,123 @@
+"""The axes and grid of a plot. pyqtgraph lays them out off screen, and any painter can take them."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import pyqtgraph
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor
+
+from hmmstudio.figures.curves import from_qpoint
+from hmmstudio.figures.ink import Ink, Type, text_width
+from hmmstudio.figures.theme import font
+from hmmstudio.figures.ticks import tick_spacing, tick_text
+
+_TITLE = 20
+_MOST_POINTS = 500
+
+
+class _Axis(pyqtgraph.AxisItem):  # type: ignore[misc]
+    spacing = 1.0
+
+    def tickSpacing(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, float]]:
+        return [(self.spacing, 0)]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        return [tick_text(value, spacing) for value in values]
+
+
+@cache
+def _plot() -> pyqtgraph.PlotWidget:
+    plot = pyqtgraph.PlotWidget(
+        enableMenu=False, background=None, axisItems={side: _Axis(side) for side in ("left", "bottom")}
+    )
+    plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    plot.hideButtons()
+    plot.showGrid(y=True, alpha=0.4)
+    return plot
+
+
+class Axes:
+    """Paints itself on being made. Its x counts something, from `first` to `last`."""
+
+    def __init__(
+        self,
+        ink: Ink,
+        area: QRectF,
+        first: int,
+        last: int,
+        levels: Sequence[float],
+        title: str,
+        x_title: str = "",
+    ) -> None:
+        self.ink, theme, plot, style = ink, ink.theme, _plot(), Type(ink.size.small_text)
+        ink.text(
+            complex(area.left() + 2, area.top() + _TITLE / 2 - 1),
+            title,
+            Type(ink.size.text, True),
+            align="left",
+            width=area.width(),
+        )
+        if x_title:
+            ink.text(complex(area.center().x(), area.bottom() - 8), x_title, style, theme.muted)
+        area = area.adjusted(0, _TITLE, 0, -15 * bool(x_title))
+        margin = (max(levels) - min(levels)) * 0.12 or abs(levels[0]) * 0.01 or 0.1
+        self.low, self.high = (
+            min(levels) - max(margin, abs(levels[0]) * 1e-10),
+            max(levels) + max(margin, abs(levels[0]) * 1e-10),
+        )
+        pad = max(last - first, 1) * min(max(12 / area.width(), 0.03), 0.2)
+        self._x_range = first - pad, max(last, first + 1) + 1.6 * pad
+        left, bottom = plot.getAxis("left"), plot.getAxis("bottom")
+        left.spacing, bottom.spacing = (
+            tick_spacing(self.high - self.low, min(area.height() / 26, 7)),
+            max(tick_spacing(last - first + 1, area.width() / (62 if last > 12 else 30)), 1),
+        )
+        # Its pens are measured in the device's own pixels.
+        pixel = ink.painter.worldTransform().m11() * ink.painter.device().devicePixelRatioF()
+        for axis in (left, bottom):
+            axis.setPen(theme.edge, width=pixel * ink.size.hairline)
+            axis.setTextPen(theme.muted)
+            axis.setTickFont(font(style.size))
+        left.setWidth(
+            max(text_width(tick_text(level, left.spacing), style) for level in (self.low, self.high)) + 14
+        )
+        bottom.setHeight(style.size + 9)
+        plot.setRange(xRange=self._x_range, yRange=(self.low, self.high), padding=0)
+        plot.getPlotItem().setGeometry(QRectF(QPointF(), area.size()))
+        plot.getPlotItem().layout.activate()
+        plot.scene().prepareForPaint()
+        ink.painter.save()
+        ink.painter.setBrush(Qt.BrushStyle.NoBrush)  # it would fill the plot with the last one used
+        plot.scene().render(ink.painter, area, QRectF(QPointF(), area.size()))
+        ink.painter.restore()
+        self.box: QRectF = plot.getViewBox().geometry().translated(area.topLeft())
+
+    def point(self, x: float, y: float) -> complex:
+        (first, last), corner = self._x_range, from_qpoint(self.box.bottomLeft())
+        return corner + complex(
+            (x - first) / (last - first) * self.box.width(),
+            (self.low - y) / (self.high - self.low) * self.box.height(),
+        )
+
+    def x_at(self, point: complex) -> float:
+        first, last = self._x_range
+        return first + (point.real - self.box.left()) / self.box.width() * (last - first)
+
+    def curve(self, first: int, values: ArrayLike, colour: QColor, width: float) -> None:
+        """Not pyqtgraph's own, whose pen many SVG viewers lack."""
+        ys = np.clip(np.asarray(values, float), 2 * self.low - self.high, None)
+        picks = np.unique(np.linspace(0, len(ys) - 1, min(len(ys), _MOST_POINTS)).astype(int))
+        with self.ink.clipped(self.box):
+            self.ink.polyline([self.point(first + k, ys[k]) for k in picks.tolist()], colour, width)
+
+    def level(self, y: float, colour: QColor) -> None:
+        height = self.point(0, y).imag * 1j
+        self.ink.lines(
+            [(self.box.left() + height, self.box.right() + height)],
+            colour,
+            self.ink.size.outline - 0.3,
+            dashed=True,
+        )

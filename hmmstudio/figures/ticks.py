@@ -1,0 +1,18 @@
+"""Round numbers along an axis."""
+
+import math
+
+
+def tick_spacing(span: float, room: float) -> float:
+    """1, 2 or 5 times a power of ten, for about so many ticks."""
+    rough = span / max(room, 1.5)
+    power = 10.0 ** math.floor(math.log10(rough))
+    return next(step * power for step in (1, 2, 5, 10) if step * power >= rough)
+
+
+def tick_text(value: float, spacing: float) -> str:
+    if 1e-5 <= spacing < 1e6:
+        text = f"{value:.{max(-math.floor(math.log10(spacing) + 1e-9), 0)}f}"
+    else:
+        text = f"{value:.{max(math.ceil(math.log10(abs(value) / spacing + 1)), 1)}g}"
+    return "0" if float(text) == 0 else text.replace("-", "−")

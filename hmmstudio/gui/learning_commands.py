@@ -1,0 +1,105 @@
+"""Starting to learn, and the remedies for a run that went badly."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from hmmstudio.document import edit_sequences, edit_values
+from hmmstudio.document.sequences import NamedSequence
+from hmmstudio.document.setting import MOST_UPDATES
+from hmmstudio.gui.state import AppState
+from hmmstudio.i18n import _
+from hmmstudio.teaching.diagnosis import Finding, Remedy, diagnose
+from hmmstudio.teaching.refs import Ref
+
+LEARN_BACK_DRAWS = 5000
+_LEARN_BACK_UPDATES = 500
+USUAL_STARTS = 10
+
+
+def learn(state: AppState) -> None:
+    """Again with the same plan, random starts go on to the next seeds."""
+    training = state.training
+    if training.outcome is not None and training.outcome.runs[0].seed == training.plan.seed:
+        training.revise(seed=training.plan.seed + training.plan.starts)
+    _run(state)
+
+
+def _run(state: AppState) -> None:
+    state.history.commit()
+    if state.document.parameters.model is not None and (sequences := state.sequences_to_learn_from):
+        state.training.start(state.document, sequences)
+        state.playback.rewind_to_end("learning")
+        if state.playback.driver != "inside":
+            state.playback.drive("learning")
+
+
+def compare_sizes(state: AppState) -> None:
+    if state.document.parameters.model is not None and (sequences := state.sequences_to_learn_from):
+        state.sizing.start(state.document, sequences)
+
+
+def learn_back(state: AppState) -> None:
+    parameters, seed = state.document.parameters, state.training.plan.seed + 1
+    if (model := parameters.model) is None:
+        return
+
+    def train_on(sample: NamedSequence) -> None:
+        if state.document.parameters is parameters:
+            state.edit(
+                _("Sample"), partial(edit_sequences.put_sample, index=state.sequence_index, sample=sample)
+            )
+            state.training.truths[sample.observations], state.training.uses_all = model, False
+            state.training.revise(starts=3, seed=seed, updates=_LEARN_BACK_UPDATES)
+            _run(state)
+
+    state.jobs.compute(
+        partial(edit_sequences.draw_sample, model, LEARN_BACK_DRAWS, seed),
+        train_on,
+        model.n_states,
+        LEARN_BACK_DRAWS,
+    )
+
+
+def set_locks(state: AppState, refs: Iterable[Ref], locked: bool) -> None:
+    state.edit(_("Lock") if locked else _("Unlock"), partial(edit_values.set_locks, refs=refs, locked=locked))
+
+
+def findings(state: AppState) -> list[Finding]:
+    """Of the chosen run, among those of the same method, once they have all stopped."""
+    runs, run = state.training.outcome, state.training.run
+    if runs is None or run is None or state.training.is_running:
+        return []
+    alike = [each for each in runs.runs if each.method == run.method]
+    work = partial(diagnose, [each.iterations for each in alike], alike.index(run), runs.data, runs.fixed)
+    found = state.derived.get(
+        "findings", (runs, run), work, (run.iterations[0].model.n_states, len(runs.data)), is_lasting=True
+    )
+    truth = runs.against_truth(run, state.formatter)
+    return [*found, *([Finding(truth, False)] if truth else [])] if isinstance(found, list) else []
+
+
+def why_no_findings(state: AppState) -> str:
+    if state.training.is_running or state.training.outcome:
+        return _("Computing…")
+    return _("After learning, this says how it went and what to try next.")
+
+
+def apply(state: AppState, remedy: Remedy) -> None:
+    training = state.training
+    if remedy == "best-run":
+        training.choose(None)
+        return
+    if remedy == "compare-sizes":
+        state.panel_wanted.emit("sizes")
+        compare_sizes(state)
+        return
+    changes: dict[Remedy, Callable[[], object]] = {
+        "continue": lambda: training.revise(updates=min(5 * training.plan.updates, MOST_UPDATES)),
+        "random-starts": lambda: training.revise(
+            starts=max(training.plan.starts, USUAL_STARTS), seed=training.plan.seed + training.plan.starts
+        ),
+        "free-zeros": lambda: state.put(_("Free the zeros"), edit_values.free_zeros(state.document)),
+        "lock-start": lambda: set_locks(state, state.document.parameters.refs("start"), True),
+    }
+    changes[remedy]()
+    _run(state)

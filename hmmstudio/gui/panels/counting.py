@@ -1,0 +1,150 @@
+"""The panels that show learning as counting: with known states, and inside one update."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit
+
+from hmmstudio.document import edit_paths
+from hmmstudio.document.document import Parameters
+from hmmstudio.document.setting import MOST_PSEUDOCOUNT
+from hmmstudio.gui import counts
+from hmmstudio.gui.panels.learning import WatchingPanel
+from hmmstudio.gui.panels.panel import PicturePanel
+from hmmstudio.gui.state import AppState
+from hmmstudio.gui.widgets import button, label, number_box, row
+from hmmstudio.i18n import Message, _
+from hmmstudio.teaching.counting import CountingStory
+from hmmstudio.teaching.timeline import START, Address, Playhead
+
+
+def _accept(panel: PicturePanel) -> None:
+    state, story = panel.state, panel.story and panel.state.story(panel.story)
+    if isinstance(story, CountingStory):
+        state.put(
+            _("Accept the counts"),
+            replace(state.document, parameters=Parameters.of_model(story.update.model)),
+        )
+
+
+class CountingPanel(PicturePanel):
+    key, title = "counting", Message("Counting")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.entry = QLineEdit(
+            placeholderText=_("click the states, or type those of the current sequence: 1 2 2")
+        )
+        self.entry.setAccessibleName(_("Type the states"))
+        self.entry.returnPressed.connect(self._take_typed)
+        self.pseudocount = QDoubleSpinBox(maximum=MOST_PSEUDOCOUNT, singleStep=0.5, decimals=2)
+        self.pseudocount.setKeyboardTracking(False)
+        self.pseudocount.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.pseudocount.setFixedWidth(64)
+        self.pseudocount.setAccessibleName(_("Pseudocount"))
+        self.pseudocount.setToolTip(_("Added to every count, so that what was never seen is not impossible"))
+        self.pseudocount.valueChanged.connect(lambda value: state.set_options(pseudocount=value))
+        self.accept = button(_("Accept the counts"), partial(_accept, self), "primary")
+        footer = row(
+            self.entry, label("  " + _("Pseudocount"), "muted"), self.pseudocount, self.accept, spacing=6
+        )
+        footer.setContentsMargins(10, 2, 6, 2)
+        self.body.addWidget(footer)
+        self.view.picked.connect(self._turn_state)
+        state.changed.connect(self._show)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.state.panel_offered.emit("working", "diagnosis")
+
+    def _turn_state(self, k: int) -> None:
+        """A click on a step's state goes on to the next state."""
+        state, story = self.state, self.state.story("counting")
+        if isinstance(story, CountingStory):
+            step = story.walk[k]
+            sequence = counts.labelled(state.document, state.sequence)[
+                story.update.sequences.index(step.sequence)
+            ]
+            following = step.state + 1 if step.state + 1 < len(state.document.states) else None
+            index = state.document.sequences.index(sequence)
+            state.edit(
+                _("Set the states"), partial(edit_paths.set_state, index=index, t=step.t, state=following)
+            )
+
+    def _take_typed(self) -> None:
+        edit = partial(edit_paths.type_states, index=self.state.sequence_index, text=self.entry.text())
+        if self.state.edit(_("Set the states"), edit):
+            self.entry.clear()
+            self.view.setFocus()
+
+    def _show(self) -> None:
+        state = self.state
+        self.entry.setEnabled(bool(state.sequence))
+        self.accept.setEnabled(
+            state.results is not None and any(each.states for each in state.document.sequences)
+        )
+        if self.pseudocount.value() != state.options.pseudocount:
+            with QSignalBlocker(self.pseudocount):
+                self.pseudocount.setValue(state.options.pseudocount)
+
+
+class InsidePanel(WatchingPanel):
+    """Opens up the update that leads on from the model on show."""
+
+    key, title = "inside", Message("Inside an update")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.index = number_box(1, 1, 1, _("Which update"), 4)
+        self.index.valueChanged.connect(self._go_to)
+        self.index.returnPressed.connect(self.view.setFocus)
+        self._earlier, self._later = (
+            button(text, step, tip=tip)
+            for text, step, tip in (
+                ("‹", self.index.stepDown, _("Earlier")),
+                ("›", self.index.stepUp, _("Later")),
+            )
+        )
+        self._chooser = row(label(_("Update"), "muted"), self._earlier, self.index, self._later)
+        self.accept = button(_("Accept this update"), partial(_accept, self), "primary")
+        self.tools = [self._chooser, self.accept]
+        self._has_rewound = False
+        state.changed.connect(self._show)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """A finished run has no next update to open, so it begins at its first."""
+        state = self.state
+        super().showEvent(event)
+        run, shown = state.training.run, state.shown_iteration
+        self._has_rewound = (
+            state.scene_index is None
+            and run is not None
+            and shown is run.iterations[-1]
+            and not event.spontaneous()
+        )
+        if self._has_rewound:
+            self._go_to(1)
+        state.panel_offered.emit("working", "diagnosis")
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._has_rewound and self.state.scene_index is None and not event.spontaneous():
+            self.state.playback.rewind_to_end("learning")
+        super().hideEvent(event)
+
+    def _go_to(self, update: int) -> None:
+        self.state.playback.go_to(
+            Playhead(Address("iteration", update - 1), 1) if update > 1 else START, "learning"
+        )
+
+    def _show(self) -> None:
+        run, shown = self.state.training.run, self.state.shown_iteration
+        self._chooser.setVisible(shown is not None)
+        self.accept.setVisible(shown is None)
+        self.accept.setEnabled(bool(self.state.results and self.state.results.length))
+        if run is not None and shown is not None:
+            with QSignalBlocker(self.index):
+                self.index.setMaximum(len(run.iterations))
+                self.index.setValue(shown.index + 1)
+            self._earlier.setEnabled(shown.index > 0)
+            self._later.setEnabled(shown.index + 1 < len(run.iterations))

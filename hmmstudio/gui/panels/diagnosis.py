@@ -1,0 +1,123 @@
+"""What can be said of a fit, and how many states the data support."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+
+from hmmstudio.document import edit_structure
+from hmmstudio.document.setting import MOST_SIZES
+from hmmstudio.gui import learning_commands
+from hmmstudio.gui.notices import NoticeCard
+from hmmstudio.gui.panels.learning import WatchingPanel
+from hmmstudio.gui.panels.panel import Panel
+from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.widgets import button, label, number_box, row
+from hmmstudio.i18n import Message, _
+
+
+class DiagnosisPanel(Panel):
+    key, title = "diagnosis", Message("Diagnosis")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.cards: list[NoticeCard] = []
+        self._said: object = None
+        sheet, scroller = QWidget(), QScrollArea(widgetResizable=True)
+        sheet.setObjectName("sheet")
+        self._list = QVBoxLayout(sheet)
+        self._list.setContentsMargins(8, 0, 8, 0)
+        self._list.setSpacing(4)
+        self._hint = label(role="hint")
+        self._hint.setWordWrap(True)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._list.addWidget(self._hint, 100)
+        self._list.addStretch(1)
+        scroller.setWidget(sheet)
+        scroller.setAccessibleName(str(self.title))
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusProxy(scroller)
+        self.body.addWidget(scroller)
+        state.changed.connect(self._show)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show()
+
+    def _show(self) -> None:
+        if not self.isVisible():
+            return
+        findings = learning_commands.findings(self.state)
+        self._hint.setText(learning_commands.why_no_findings(self.state))
+        self._hint.setVisible(not findings)
+        if (said := [(str(each.text), each.is_problem, each.remedy) for each in findings]) == self._said:
+            return
+        self._said = said
+        for card in self.cards:
+            card.hide()
+            card.deleteLater()
+        self.cards = []
+        for finding in findings:
+            remedies = (
+                ((str(finding.label), partial(learning_commands.apply, self.state, finding.remedy)),)
+                if finding.remedy
+                else ()
+            )
+            self.cards.append(
+                NoticeCard(Notice(str(finding.text), "question" if finding.is_problem else "note", remedies))
+            )
+            self._list.insertWidget(self._list.count() - 1, self.cards[-1])
+
+
+class SizesPanel(WatchingPanel):
+    key, title = "sizes", Message("How many states?")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.most = number_box(2, MOST_SIZES, state.sizing.most, _("The most states to try"), 3)
+        self.most.valueChanged.connect(partial(setattr, state.sizing, "most"))
+        self.start_button = button("", self._start_or_cancel, "primary")
+        self.tools = [label(_("Up to"), "muted"), self.most, self.start_button]
+        self.status = label(role="muted")
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.fewer, self.more = (
+            button(text, partial(self._shift, way), tip=tip)
+            for text, way, tip in (("‹", -1, _("Fewer states")), ("›", 1, _("More states")))
+        )
+        self.accept = button("", self._accept, "primary")
+        self._footer = row(self.status, self.fewer, self.more, self.accept)
+        self._footer.layout().setStretchFactor(self.status, 1)  # type: ignore[union-attr]
+        self._footer.setContentsMargins(12, 2, 6, 2)
+        self.body.addWidget(self._footer)
+        self.view.picked.connect(state.sizing.choose)
+        state.changed.connect(self._show)
+
+    def _start_or_cancel(self) -> None:
+        sizing = self.state.sizing
+        sizing.cancel() if sizing.is_running else learning_commands.compare_sizes(self.state)
+
+    def _shift(self, way: int) -> None:
+        sizing = self.state.sizing
+        if sizing.chosen is not None and 1 <= sizing.chosen.n_states + way <= len(sizing.outcome or ()):
+            sizing.choose(sizing.chosen.n_states + way)
+
+    def _accept(self) -> None:
+        if (fit := self.state.sizing.chosen) is not None:
+            self.state.edit(_("Accept the fit"), partial(edit_structure.with_model, model=fit.model))
+
+    def _show(self) -> None:
+        state, fit = self.state, self.state.sizing.chosen
+        self.start_button.setText(_("Cancel") if state.sizing.is_running else _("Compare"))
+        self.start_button.setEnabled(
+            state.sizing.is_running or (state.results is not None and bool(state.sequences_to_learn_from))
+        )
+        self._footer.setVisible(fit is not None)
+        if fit is not None:
+            scores = {
+                name: state.formatter.log(value, 2)
+                for name, value in (("log", fit.log_likelihood), ("aic", fit.aic), ("bic", fit.bic))
+            }
+            self.status.setText(
+                _("N = {count}: ln P = {log}, AIC = {aic}, BIC = {bic}", count=fit.n_states, **scores)
+            )
+            self.accept.setText(_("Accept the fit with N = {count}", count=fit.n_states))
