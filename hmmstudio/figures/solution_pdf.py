@@ -11,7 +11,7 @@ from hmmstudio.figures.ink import Ink, Type
 from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import LIGHT, font
 from hmmstudio.figures.typesetting import formula, paint_formula, paint_pieces, piece_width, wrapped
-from hmmstudio.teaching.solution import Block, Formula, Heading, Paragraph, Row, Solution, Table
+from hmmstudio.teaching.solution_blocks import Block, Formula, Heading, Paragraph, Row, Solution, Table
 from hmmstudio.teaching.working import Piece, Working
 
 # Lengths are in dots. There are many to the inch, because type sizes and baselines are whole numbers.

@@ -14,8 +14,9 @@ from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import LIGHT
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.latex import latex_document, latex_number, latex_text
+from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Ref, parameter
-from hmmstudio.teaching.solution import text_length
+from hmmstudio.teaching.solution_blocks import text_length
 
 _ASPECT = 1.4
 _CM_PER_PIXEL = 0.02
@@ -28,6 +29,7 @@ _MOST_PIXELS = 10_000
 # Nor can TikZ bend an edge longer than this, in cm, so a larger picture is written small and scaled up.
 _LONGEST_BEND = 35
 _LOOP_OPENING, _LOOP_REACH = 22, 1.05
+_NUMERIC_HEADS = {"gaussian": (r"$\mu$", r"$\sigma^2$"), "poisson": (r"$\lambda$",)}
 _SYMBOLS_PER_BLOCK, _MOST_TABLE_ENTRIES = 10, 600
 
 _STYLES = r"""\usepackage{adjustbox, booktabs}
@@ -105,7 +107,12 @@ def _colour(name: str, colour: QColor) -> str:
 
 
 def _value(scene: Scene, ref: Ref) -> str:
-    return latex_number(value_text(scene, ref))
+    parameters = scene.document.parameters
+    if parameters.has_probabilities(ref.table):
+        return latex_number(value_text(scene, ref))
+    # The last cell is the variance, which for counts is the rate itself.
+    value, variance = parameters.cell(ref), max(parameters.row(ref).cells[-1], 0)
+    return latex_number(scene.formatter(Number.real(value) if ref.j else Number.mean(value, variance)))
 
 
 def _nodes(scene: Scene, layout: GraphLayout, unit: float) -> Iterator[str]:
@@ -154,7 +161,7 @@ def _beneath(scene: Scene, layout: GraphLayout) -> Iterator[str]:
         yield latex_text(_("Only the {count} strongest arrows are drawn.", count=len(layout.edges)))
     if layout.symbols:
         return
-    symbols = range(len(parameters.symbols))
+    symbols = range(len(parameters.columns("emission")))
     if len(symbols) * len(parameters.states) > _MOST_TABLE_ENTRIES:
         yield latex_text(_("B has more than {most} entries, and is left out.", most=_MOST_TABLE_ENTRIES))
         return
@@ -163,7 +170,9 @@ def _beneath(scene: Scene, layout: GraphLayout) -> Iterator[str]:
 
 
 def _emission_table(scene: Scene, symbols: range) -> str:
-    head = " & ".join(["$B$", *(latex_text(scene.document.symbols[k]) for k in symbols)])
+    numeric = _NUMERIC_HEADS.get(scene.document.parameters.kind)
+    heads = ["", *numeric] if numeric else ["$B$", *(latex_text(scene.document.symbols[k]) for k in symbols)]
+    head = " & ".join(heads)
     lines = [rf"  \begin{{tabular}}{{l{'c' * len(symbols)}}}", rf"  \toprule {head} \\ \midrule"]
     for i, name in enumerate(scene.document.states):
         cells = (f"${_value(scene, parameter('emission', i, k))}$" for k in symbols)

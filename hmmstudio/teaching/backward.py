@@ -58,6 +58,11 @@ class BackwardStory(TrellisStory):
                 "β is the chance of the observations still to come. After the last step there are none, "
                 "and seeing nothing is certain, so β starts at 1."
             )
+            if self.results.has_densities:
+                sentence = Message(
+                    "β is the density of the observations still to come. After the last step there are none, "
+                    "so β starts at 1."
+                )
             return Step(sentence, _LAST.of(self.mode), self.cell(address.t, address.state))
         return self._total() if address.phase == "total" else self._earlier_cell(address.t, address.state)
 

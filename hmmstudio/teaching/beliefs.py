@@ -1,5 +1,7 @@
 """What to believe about the state: given the past, given everything, and beyond the last observation."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,11 +20,12 @@ MOST_STEPS_AHEAD = 30
 _FILTERED = r"P(q_t = S_i \mid o_1, \ldots, o_t) = \alpha_t(i) \,/\, P(o_1, \ldots, o_t)"
 _EVIDENCE = r"P(o_1, \ldots, o_t) = \sum_{i=1}^{N} \alpha_t(i)"
 _FORECAST = r"P(q_{t+1} = S_j \mid O) = \sum_{i=1}^{N} P(q_t = S_i \mid O)\, a_{ij}"
+_EXPECTED = r"E(o_t \mid O) = \sum_{j=1}^{N} P(q_t = S_j \mid O)\, E(o_t \mid q_t = S_j)"
 _OUTLOOK = r"P(o_t = v_k \mid O) = \sum_{j=1}^{N} P(q_t = S_j \mid O)\, b_j(k)"
 
 
 class BeliefsStory(SequenceStory):
-    explains = ("filtered", "evidence", "gamma", "forecast", "outlook")
+    explains = ("filtered", "evidence", "gamma", "forecast", "outlook", "expected")
     needs_possible = True
 
     def __init__(self, results: Results, options: Options) -> None:
@@ -54,7 +57,7 @@ class BeliefsStory(SequenceStory):
         return Number(float(self.logs(quantity, range(t, t + 1))[0, k]), ref)
 
     def address_of(self, quantity: Quantity, t: int, k: int) -> Address:
-        if quantity == "outlook":
+        if quantity in ("outlook", "expected"):
             return Address("forecast", t, self.results.n_states)
         return Address({"filtered": "filter", "gamma": "smooth"}.get(quantity, "forecast"), t, k)
 
@@ -70,25 +73,29 @@ class BeliefsStory(SequenceStory):
             return self._posterior.step(self._posterior.cell_address(t, state))
         if state < self.results.n_states:
             return self._forecast(t, state)
+        if self.results.is_numeric:
+            return self._expected(t)
         return self._outlook(t, int(self.logs("outlook", range(t, t + 1)).argmax()))
 
     def last_time(self, ref: Ref) -> int:
-        is_ahead = ref.quantity in ("forecast", "outlook")
+        is_ahead = ref.quantity in ("forecast", "outlook", "expected")
         return super().last_time(ref) if not is_ahead else ref.t if ref.t in self.future else -1
 
-    def work_out(self, ref: Ref) -> Step:
+    def work_out(self, ref: Ref) -> Step | None:
         if ref.quantity == "evidence":
             return self._evidence(ref.t)
         if ref.quantity == "outlook":
-            return self._outlook(ref.t, ref.j)
+            return self._outlook(ref.t, ref.j) if ref.j < len(self.results.model.emission.symbols) else None
         return self.step(self.address_of(ref.quantity, ref.t, ref.i))
 
     def _evidence(self, t: int) -> Step:
         terms = tuple(Term(i, (self.values.cell("alpha", t, i),)) for i in range(self.results.n_states))
         value = Number(log_sum(self.results.forward.log_alpha[t].tolist()), Ref("evidence", t))
-        return Step(
-            Message("The chance of the observations up to t = {t}.", t=t + 1), _EVIDENCE, value, terms
-        )
+        if self.results.has_densities:
+            sentence = Message("The density of the observations up to t = {t}.", t=t + 1)
+        else:
+            sentence = Message("The chance of the observations up to t = {t}.", t=t + 1)
+        return Step(sentence, _EVIDENCE, value, terms)
 
     def _filtered(self, t: int, state: int) -> Step:
         sentence = Message(
@@ -112,6 +119,27 @@ class BeliefsStory(SequenceStory):
             t=t + 1,
         )
         return Step(sentence, _FORECAST, self.number("forecast", t, state), terms)
+
+    def expected(self, t: int) -> tuple[Number, float]:
+        """The mean of a numeric observation to come, and its standard deviation."""
+        k = t - self.future.start
+        mean, variance = float(self._ahead.means[k]), float(self._ahead.variances[k])
+        return Number.mean(mean, variance, Ref("expected", t)), math.sqrt(variance)
+
+    def _expected(self, t: int) -> Step:
+        mean, spread = self.expected(t)
+        products = (
+            (" + ", self.number("forecast", t, i), " × ", self.results.parameter(parameter("emission", i, 0)))
+            for i in range(self.results.n_states)
+        )
+        sentence = Message(
+            "The observation to expect at t = {t}: each state's mean, weighted by its chance. Give or take {spread}.",
+            t=t + 1,
+            spread=self.options.formatter(Number.real(spread), 3),
+        )
+        return Step(
+            sentence, _EXPECTED, mean, spelling=tuple(part for product in products for part in product)[1:]
+        )
 
     def _outlook(self, t: int, symbol: int) -> Step:
         terms = tuple(

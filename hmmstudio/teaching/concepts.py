@@ -64,6 +64,14 @@ class ConceptsStory(SequenceStory):
         super().__init__(results, options)
         model = results.model
         symbols = ", ".join(model.emission.symbols[:6]) + ", …" * (len(model.emission.symbols) > 6)
+        observations = {
+            "categorical": (
+                Message("M = {count}: {names}", count=len(model.emission.symbols), names=symbols),
+                r"\{v_1, \ldots, v_M\}",
+            ),
+            "gaussian": (Message("Any number"), r"\mathbb{R}"),
+            "poisson": (Message("Any count"), r"\{0, 1, 2, \ldots\}"),
+        }[model.emission.kind]
         self.parts = (
             Part(
                 "S" if options.formatter.notation == "rabiner" else "Q",
@@ -76,8 +84,7 @@ class ConceptsStory(SequenceStory):
             Part(
                 "V",
                 Message("Possible observations"),
-                Message("M = {count}: {names}", count=len(model.emission.symbols), names=symbols),
-                r"\{v_1, \ldots, v_M\}",
+                *observations,
             ),
             Part(
                 "π",
@@ -95,9 +102,11 @@ class ConceptsStory(SequenceStory):
             ),
             Part(
                 "B",
-                Message("Emission matrix"),
+                Message("Emission distributions") if results.is_numeric else Message("Emission matrix"),
                 Message("What each state shows"),
-                r"b_j(k) = P(o_t = v_k \mid q_t = S_j)",
+                r"b_j(o) = p(o_t = o \mid q_t = S_j)"
+                if results.is_numeric
+                else r"b_j(k) = P(o_t = v_k \mid q_t = S_j)",
                 "emission",
             ),
         )

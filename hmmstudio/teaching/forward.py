@@ -64,10 +64,21 @@ class ForwardStory(SweepStory):
         name = results.model.states[state]
         if t == self.dead_end:
             sentence = why_impossible(results)
+        elif results.codes[t] < 0 and results.has_densities:
+            sentence = Message(
+                "Add up every way of arriving in {state}. The observation is missing, so it counts as 1.",
+                state=name,
+            )
         elif results.codes[t] < 0:
             sentence = Message(
                 "Add up every way of arriving in {state}. The observation is missing, so its chance counts as 1.",
                 state=name,
+            )
+        elif results.has_densities:
+            sentence = Message(
+                "Add up every way of arriving in {state}, then multiply by its density at {symbol}.",
+                state=name,
+                symbol=results.symbol(t),
             )
         else:
             sentence = Message(
@@ -107,4 +118,10 @@ class ForwardStory(SweepStory):
             symbol=results.symbol(t),
             t=t + 1,
         )
+        if results.has_densities:
+            sentence = Message(
+                "The density of {symbol} at t = {t}, given the past. Dividing by it makes the column of α sum to 1.",
+                symbol=results.symbol(t),
+                t=t + 1,
+            )
         return Step(sentence, _SCALE, self.values.scale(t), terms)

@@ -1,12 +1,12 @@
 """Keep drawing, and count: the frequencies of moves and of symbols approach A and B."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from hmmstudio import core
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.numbers import Number
-from hmmstudio.teaching.refs import Quantity, Ref, parameter
+from hmmstudio.teaching.refs import Ref, parameter
 from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Step
 from hmmstudio.teaching.story import Options, SequenceStory
@@ -19,16 +19,21 @@ DRAWS: list[int] = [
 MOST_ON_SHOW = 8
 
 _MOVES = r"\hat{a}_{ij} = \#(S_i \to S_j) \,/\, \#(S_i \to \cdot) \;\longrightarrow\; a_{ij}"
+_MOMENTS = (r"\bar{o} = \sum o_t \,/\, n", r"\sum (o_t - \bar{o})^2 \,/\, n")
 _DRAWS = r"\hat{b}_j(k) = \#(S_j, v_k) \,/\, \#(S_j) \;\longrightarrow\; b_j(k)"
 
 
 def _tally(
-    rows: NDArray[np.int32], columns: NDArray[np.int32], shape: tuple[int, int], lag: int
-) -> NDArray[np.int64]:
+    rows: NDArray[np.int32],
+    columns: NDArray[np.int32],
+    shape: tuple[int, int],
+    lag: int,
+    weights: ArrayLike = 1,
+) -> NDArray[np.float64]:
     """Stage × row × column. The last row and column take whatever is not on show."""
-    counts = np.zeros((len(DRAWS), shape[0] + 1, shape[1] + 1), np.int64)
+    counts = np.zeros((len(DRAWS), shape[0] + 1, shape[1] + 1))
     stages = np.searchsorted(DRAWS, np.arange(len(rows)) + lag, side="right")
-    np.add.at(counts, (stages, rows, columns), 1)
+    np.add.at(counts, (stages, rows, columns), weights)
     return counts.cumsum(axis=0)[:, :-1]
 
 
@@ -42,7 +47,7 @@ class FrequenciesStory(SequenceStory):
 
     def __init__(self, results: Results, options: Options) -> None:
         super().__init__(results, options)
-        model, emission = results.model, results.model.emission.probabilities
+        model, emission = results.model, results.model.emission.table
         sample = core.sample(model, DRAWS[-1], options.seed)
         # A large model shows its first states, and the symbols that they give most.
         self.states = list(range(min(model.n_states, MOST_ON_SHOW)))
@@ -53,10 +58,19 @@ class FrequenciesStory(SequenceStory):
         columns = np.full(emission.shape[1], m, np.int32)
         columns[self.symbols] = range(m)
         path = np.minimum(sample.path, n)
-        self._counts: dict[Quantity, NDArray[np.int64]] = {
-            "move_rate": _tally(path[:-1], path[1:], (n, n), 1),
-            "draw_rate": _tally(path, columns[sample.codes], (n, m), 0),
-        }
+        moves = _tally(path[:-1], path[1:], (n, n), 1)
+        # At every stage, for every entry: what is added up, and over how many.
+        self._sums = {"move_rate": (moves, moves.sum(axis=2))}
+        if results.is_numeric:
+            centres = np.append(emission[:n, 0], 0)[path]
+            visits, first, second = (
+                _tally(path, 0 * path, (n, 1), 0, (sample.values - centres) ** k)[:, :, 0] for k in range(3)
+            )
+            squares = second - first**2 / np.maximum(visits, 1)
+            self._sums["draw_rate"] = np.stack([first + visits * emission[:n, 0], squares], axis=2), visits
+        else:
+            draws = _tally(path, columns[sample.codes], (n, m), 0)
+            self._sums["draw_rate"] = draws, draws.sum(axis=2)
         self.timeline = Timeline(Phase("draws", range(len(DRAWS))))
 
     @classmethod
@@ -75,12 +89,12 @@ class FrequenciesStory(SequenceStory):
             parameter("transition" if ref.quantity == "move_rate" else "emission", ref.i, ref.j)
         )
 
-    def _tallies(self, ref: Ref) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    def _tallies(self, ref: Ref) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """At every stage: how often it happened, and how often it could have."""
-        counts = self._counts[ref.quantity][:, ref.i]
-        return counts[:, ref.j if ref.quantity == "move_rate" else self.symbols.index(ref.j)], counts.sum(
-            axis=1
-        )
+        sums, chances = self._sums[ref.quantity]
+        return sums[:, ref.i, ref.j if ref.quantity == "move_rate" else self.symbols.index(ref.j)], chances[
+            :, ref.i
+        ]
 
     def curve(self, ref: Ref) -> NDArray[np.float64]:
         """The frequency at every stage; NaN before the state is first visited."""
@@ -89,7 +103,12 @@ class FrequenciesStory(SequenceStory):
 
     def step(self, address: Address) -> Step:
         """The frequency that is furthest from its probability."""
-        refs = [ref for state in self.states for ref in self.entries(address.t, state)]
+        refs = [
+            ref
+            for state in self.states
+            for ref in self.entries(address.t, state)
+            if not self.truth(ref).is_real
+        ]
         gaps = np.nan_to_num(
             [abs(self.curve(ref)[address.t] - np.exp(self.truth(ref).log)) for ref in refs], nan=-1
         )
@@ -110,6 +129,14 @@ class FrequenciesStory(SequenceStory):
         formula, state = _MOVES if is_move else _DRAWS, model.states[ref.i]
         if not chances:
             return Step(Message("There is nothing to count for {state} yet.", state=state), formula)
+        if (truth := self.truth(ref)).is_real:
+            sentence = Message(
+                "Over {chances:,} draws from {state}, where the model says {truth}.",
+                chances=chances,
+                state=state,
+                truth=self.options.formatter(truth, 4),
+            )
+            return Step(sentence, _MOMENTS[ref.j], Number.real(float(self.curve(ref)[ref.t]), ref))
         values = {
             "state": state,
             "hits": hits,

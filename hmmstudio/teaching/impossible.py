@@ -8,7 +8,7 @@ from hmmstudio.teaching.results import Results
 
 
 def _givers(results: Results, t: int) -> NDArray[np.intp]:
-    return np.flatnonzero(results.model.emission.likelihoods[results.codes[t]])
+    return np.flatnonzero(results.log_emissions(t, t + 1)[0] > -np.inf)
 
 
 def why_impossible(results: Results) -> Message:

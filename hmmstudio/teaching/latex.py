@@ -16,7 +16,7 @@ _GREEK |= {letter: _GREEK[letter.lower()].removeprefix("var").title() for letter
 _SIGNS = {"×": "times", "÷": "div", "∞": "infty", "≈": "approx", "⋯": "cdots", "…": "ldots", "∗": "ast"}
 _SIGNS |= {"→": "to", "←": "gets", "↑": "uparrow", "↓": "downarrow", "≤": "le", "≥": "ge", "≠": "ne"}
 _MATH_SIGNS = str.maketrans(
-    {sign: f"\\{name} " for sign, name in (_GREEK | _SIGNS | {"|": "mid"}).items()} | {"−": "-"}
+    {sign: f"\\{name} " for sign, name in (_GREEK | _SIGNS | {"|": "mid", "√": "surd"}).items()} | {"−": "-"}
 )
 _TEXT_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "_%&$#{}"}
@@ -55,7 +55,8 @@ def latex_name(text: str) -> str:
 
 
 def latex_runs(runs: Iterable[Run]) -> str:
-    return "".join(map(_run, runs)).strip()
+    # The screen cannot draw a bar over what is under a root, so there it stands in brackets.
+    return re.sub(r"\\surd \(([^()]*)\)", r"\\sqrt{\1}", "".join(map(_run, runs))).strip()
 
 
 def latex_pieces(pieces: Iterable[Piece]) -> str:
@@ -63,6 +64,7 @@ def latex_pieces(pieces: Iterable[Piece]) -> str:
 
 
 def _math(text: str) -> str:
+    text = re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: f"^{{{unicodedata.normalize('NFKC', power[0])}}}", text)
     text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text)
     return re.sub(r"\b(max|ln|exp)\b", r"\\\1", text).replace("   ", r" \quad ").translate(_MATH_SIGNS)
 

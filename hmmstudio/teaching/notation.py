@@ -1,12 +1,14 @@
 """What each number is called, in either textbook's letters."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from hmmstudio.teaching.numbers import Mode, Notation
 from hmmstudio.teaching.refs import Quantity, Ref
+
+# A model's symbols, or the kind of its numbers.
+Alphabet = tuple[str, ...] | Literal["gaussian", "poisson"]
 
 
 class Run(NamedTuple):
@@ -61,8 +63,13 @@ _NAMES: dict[Quantity, str] = {
     "new_start": "~π_[{j}]",
     "new_transition": "~a_[{ij}]",
     "new_emission": "~b_[{i}](§)",
+    "density": "b_[{i}](o_[{t}])",
+    "expected": "E(o_[{t}] | O)",
+    "training_likelihood": "P(O | λ)",
     "new_likelihood": "P(O | ~λ)",
 }
+# The columns of B, for each kind of emission that has no symbols.
+_MOMENTS = {"gaussian": ("μ_[{i}]", "σ_[{i}]^[2]"), "poisson": ("λ_[{i}]",)}
 _LI_HANG = {"Q": "I", "q": "i", "S": "q"}
 _PARTS = re.compile(r"([_^])\[(.*?)\]|(~?)((?<![a-z])[A-Za-zα-ωΛ](?![a-z]))|(§)|(max |[^_^~§A-Za-zα-ωΛ]+)")
 
@@ -91,12 +98,15 @@ def _up_to(letter: str, last: int) -> str:
     return f"{letter}_[1]" + (f"{'…' if last > 2 else ', '}{letter}_[{last}]" if last > 1 else "")
 
 
-def name_of(ref: Ref, symbols: Sequence[str], notation: Notation, form: Mode = "plain") -> tuple[Run, ...]:
+def name_of(ref: Ref, symbols: Alphabet, notation: Notation, form: Mode = "plain") -> tuple[Run, ...]:
     """A number's name as the textbook sets it, counting from 1."""
     t, i, j = ref.t + 1, ref.i + 1, ref.j + 1
     if ref.quantity in ("beginning", "beginning_share"):
         t = len(ref.path)
-    markup = _NAMES[ref.quantity].format(
+    template = _NAMES[ref.quantity]
+    if isinstance(symbols, str) and "§" in template:
+        template = "~" * (ref.quantity != "emission") + _MOMENTS[symbols][ref.j]
+    markup = template.format(
         t=t,
         i=i,
         j=j,

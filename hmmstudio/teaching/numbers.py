@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context
 from functools import lru_cache
 from typing import Literal, Self
@@ -20,6 +20,9 @@ _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SMALLEST_PLAIN_EXPONENT = -4
 # Digits past these are the noise of floats, and must not decide which way a half rounds.
 _TRUSTED_DIGITS = 12
+# From here on a logarithm has no decimals to trust, and so what it stands for has no digits.
+_HUGE_LOG = 1e12
+_ALL_DIGITS = 15
 
 
 class Ratio(float):
@@ -45,6 +48,28 @@ class Number:
     form: Mode = "plain"
     # Whether it stands for all the factors that a long product leaves out.
     is_fold: bool = False
+    # A mean, a variance or an observation: `written` holds it with its sign, and it is never shown as a logarithm.
+    is_real: bool = False
+    # A spelling that no choice of digits changes.
+    text: str = ""
+    # Leading digits that say nothing at the scale of the spread, and so are shown on top of the usual ones.
+    extra_digits: int = 0
+
+    @classmethod
+    def real(cls, value: float, ref: Ref | None = None, text: str = "") -> Self:
+        return cls(math.log(abs(value)) if value else -math.inf, ref, value, is_real=True, text=text)
+
+    @classmethod
+    def mean(cls, value: float, variance: float, ref: Ref | None = None) -> Self:
+        """Rounded to 1×10⁹, a mean would hide its distance from an observation of 1000000003."""
+        extra = int(math.log10(abs(value)) - math.log10(variance) / 2) - 1 if value and variance else 0
+        return replace(cls.real(value, ref), extra_digits=max(extra, 0))
+
+    @classmethod
+    def exact(cls, value: float) -> Self:
+        """An observation is never rounded. Whole ones are spelled out, since they also serve as exponents."""
+        is_whole = value.is_integer() and 0 <= value <= 10**_ALL_DIGITS
+        return cls.real(value, text=str(int(value)) if is_whole else _real(value, _ALL_DIGITS))
 
     @classmethod
     def of(cls, value: float, ref: Ref | None = None) -> Self:
@@ -75,6 +100,9 @@ class Formatter:
     def __call__(self, number: Number, digits: int | None = None) -> str:
         if self.asked is not None and self.hides(number.ref):
             return "?"
+        if number.is_real:
+            shown = min(digits, self.digits) if digits else self.digits + number.extra_digits
+            return number.text or _real(number.written or 0.0, shown)
         if number.form == "log":
             return self.log(number.log, digits)
         if isinstance(number.written, Ratio):
@@ -97,8 +125,11 @@ class Formatter:
         """A logarithm, to fixed decimals: its error, not its size, is what matters."""
         if value == -math.inf:
             return "−∞"
+        if abs(value) >= _HUGE_LOG:
+            return _real(value, min(digits or self.digits, self.digits))
         decimals = min(digits or self.digits, self.digits, _TRUSTED_DIGITS + 2 - len(str(int(abs(value)))))
-        text = f"{value:.{decimals}f}".rstrip("0").rstrip(".")
+        whole, _point, fraction = f"{value:.{decimals}f}".partition(".")
+        text = f"{whole}.{fraction.rstrip('0')}".rstrip(".")
         if text in ("0", "-0"):
             return "0" if abs(value) < 10.0**-_TRUSTED_DIGITS else "≈0"
         return text.replace("-", "−")
@@ -117,6 +148,8 @@ def _from_log(log: float, digits: int) -> str:
     """Cached, because each frame of an animation writes the same numbers again."""
     if log == -math.inf:
         return "0"
+    if abs(log) >= _HUGE_LOG:
+        return f"exp({Formatter.in_ascii(_real(log, digits))})".replace("-", "−")
     exponent = math.floor(log / math.log(10) + 1e-12)
     if SMALLEST_PLAIN_EXPONENT <= exponent < digits:
         return _short_of_one(math.exp(log), digits)
@@ -126,6 +159,19 @@ def _from_log(log: float, digits: int) -> str:
     if mantissa == "10":
         mantissa, exponent = "1", exponent + 1
     return f"{mantissa}×10{superscript(exponent)}"
+
+
+def _real(value: float, digits: int) -> str:
+    """Whole numbers keep all their digits, up to a length at which nobody would count them."""
+    if 1 <= abs(value) < 1e7:
+        digits = max(digits, len(str(int(abs(value)))))
+    rounded = Context(prec=digits, rounding=ROUND_HALF_UP).create_decimal(f"{abs(value):.{_ALL_DIGITS}g}")
+    exponent = rounded.adjusted()
+    if not value or SMALLEST_PLAIN_EXPONENT <= exponent < max(digits, 7):
+        text = f"{rounded.normalize():f}"
+    else:
+        text = f"{rounded.scaleb(-exponent).normalize():f}×10{superscript(exponent)}"
+    return f"−{text}" if value < 0 else text
 
 
 def superscript(number: int) -> str:

@@ -115,7 +115,7 @@ class OwnPathStory(TrellisStory):
         tracks = [
             Track(
                 Message("Likeliest O"),
-                lambda t: Mark(Ref("favourite", t), symbols=self._favourites(t)),
+                self._favourite_mark,
                 ref=Ref("favourites"),
             )
         ]
@@ -125,8 +125,28 @@ class OwnPathStory(TrellisStory):
             )
         return tracks
 
+    def _favourite_mark(self, t: int) -> Mark:
+        if self.results.is_numeric:
+            return Mark(Ref("favourite", t), number=Number.real(float(self.likeliest.values[t])))
+        return Mark(Ref("favourite", t), symbols=self._favourites(t))
+
+    def _favourite_text(self, t: int) -> str:
+        """With any that tie."""
+        if (number := self._favourite_mark(t).number) is None:
+            return ", ".join(self.results.model.emission.symbols[symbol] for symbol in self._favourites(t))
+        if not self.likeliest.tied[t]:
+            return self.options.formatter(number)
+        # Only counts tie, and then with the next one up.
+        return f"{self.likeliest.values[t]:.0f}, {self.likeliest.values[t] + 1:.0f}"
+
+    def _height(self, t: int) -> float:
+        """The log density at the likeliest number."""
+        emission = self.results.model.emission
+        assert not isinstance(emission, core.Categorical)
+        return float(emission.log_density(self.likeliest.values[t : t + 1])[0, self.route[t]])
+
     def _favourites(self, t: int) -> tuple[int, ...]:
-        row, first = self.results.model.emission.probabilities[self.route[t]], int(self.likeliest.codes[t])
+        row, first = self.results.model.emission.table[self.route[t]], int(self.likeliest.codes[t])
         others = (
             np.flatnonzero(np.isclose(row, row[first], 1e-9, 0))[1:4].tolist()
             if self.likeliest.tied[t]
@@ -179,13 +199,15 @@ class OwnPathStory(TrellisStory):
         return self._all_favourites()
 
     def _favourite_chance(self, t: int) -> Number:
+        if self.results.is_numeric:
+            return Number(self._height(t))
         return self.results.parameter(parameter("emission", int(self.route[t]), int(self.likeliest.codes[t])))
 
     def _favourite(self, t: int) -> Step:
         model = self.results.model
         names = {
             "state": model.states[self.route[t]],
-            "symbols": ", ".join(model.emission.symbols[symbol] for symbol in self._favourites(t)),
+            "symbols": self._favourite_text(t),
         }
         if self.likeliest.tied[t]:
             sentence = Message("A tie: {state} is equally likely to give {symbols}.", **names)
@@ -193,18 +215,33 @@ class OwnPathStory(TrellisStory):
             sentence = Message(
                 "Given the path, each step stands alone, and {state} most likely gives {symbols}.", **names
             )
+        if self.results.is_numeric:
+            return Step(sentence, _over_numbers(_FAVOURITE))
         return Step(sentence, _FAVOURITE, self._favourite_chance(t))
 
     def _all_favourites(self) -> Step:
-        model, codes = self.results.model, self.likeliest.codes
-        symbols = [model.emission.symbols[code] for code in codes[:_MOST_SYMBOLS_SPELLED_OUT]]
+        firsts = self.likeliest.observations[:_MOST_SYMBOLS_SPELLED_OUT]
+        symbols = [
+            each if isinstance(each, str) else self.options.formatter(Number.real(each), 4) for each in firsts
+        ]
         sentence = Message(
             "Given the path alone, the likeliest observations are {symbols}.",
-            symbols=", ".join(symbols + ["…"] * (len(codes) > len(symbols))),
+            symbols=", ".join(symbols + ["…"] * (len(self.route) > len(symbols))),
         )
-        factors = folded(np.log(model.emission.probabilities[self.route, codes]), self._favourite_chance)
+        # A state has the same favourite wherever it comes.
+        _states, first_times, places = np.unique(self.route, return_index=True, return_inverse=True)
+        logs = np.array([self._favourite_chance(t).log for t in first_times.tolist()])
+        factors = folded(logs[places], self._favourite_chance)
         value = self.values.number(self.likeliest.log_probability, Ref("favourites"))
-        return Step(sentence, _FAVOURITES.of(self.mode), value, factors=factors)
+        formula = _FAVOURITES.of(self.mode)
+        return Step(
+            sentence, _over_numbers(formula) if self.results.is_numeric else formula, value, factors=factors
+        )
+
+
+def _over_numbers(formula: str) -> str:
+    """The letter k counts symbols, which a numeric model has none of."""
+    return formula.replace("{k}", "{o}").replace("(k)", "(o)")
 
 
 def _is_among_best(results: Results, path: NDArray[np.int32]) -> bool:

@@ -68,7 +68,7 @@ def stretch(
     if quantity == "ending":
         model = core.HMM(np.arange(model.n_states) == state, model.transition, model.emission, model.states)
         codes[0] = MISSING
-    return model, core.Encoded.from_codes(model, [codes])
+    return model, results.encode(model, codes)
 
 
 def whole_of(values: Values, ref: Ref) -> Number:
@@ -82,9 +82,9 @@ def whole_of(values: Values, ref: Ref) -> Number:
 
 def factor_logs(results: Results, path: NDArray[np.int32], first: int = 0) -> NDArray[np.float64]:
     """A row for each step: the move that leads there, and the observation."""
-    model, codes = results.model, results.codes[first : first + len(path)]
+    model, emissions = results.model, results.log_emissions(first, first + len(path))
     moves = np.append(model.start[path[0]], model.transition[path[:-1], path[1:]])
-    return log(np.column_stack([moves, model.emission.likelihoods[codes, path]]))
+    return np.column_stack([log(moves), emissions[np.arange(len(path)), path]])
 
 
 def factor_at(results: Results, path: NDArray[np.int32], first: int, k: int) -> Number:
@@ -139,12 +139,18 @@ def _sentence(results: Results, ref: Ref, factors: tuple[Number, ...]) -> Messag
                 "A has no move from {source} to {target}", source=states[zero.i], target=states[zero.j]
             )
         else:
-            symbol = results.model.emission.symbols[zero.j]
+            symbol = results.symbol(zero.t) if results.is_numeric else results.model.emission.symbols[zero.j]
             cause = Message("{state} never gives {symbol}", state=states[zero.i], symbol=symbol)
         return Message("The path {path} is impossible: {cause}.", path=path, cause=cause)
     match ref.quantity:
         case "prior":
             return Message("The chance of walking {path}, whatever is observed.", path=path)
+        case "emitted" if results.has_densities:
+            return Message("The density of these observations, given the path {path}.", path=path)
+        case "ending" if results.has_densities:
+            return Message(
+                "Go on {path}, and multiply every move and every density still to come.", path=path
+            )
         case "emitted":
             return Message("The chance of these observations, given the path {path}.", path=path)
         case "ending":

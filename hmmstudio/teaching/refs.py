@@ -22,6 +22,7 @@ Quantity = (
     | Literal["path", "greedy", "stepwise", "accuracy"]
     | Literal["rival", "ratio", "move_rate", "draw_rate"]
     | Literal["departures", "visits", "new_start", "new_transition", "new_emission", "new_likelihood"]
+    | Literal["density", "expected", "training_likelihood"]
 )
 
 

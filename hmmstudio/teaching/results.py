@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmstudio import core
+from hmmstudio.core.arrays import log
+from hmmstudio.teaching.notation import Alphabet
 from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Ref, Table, parameter
 
@@ -26,6 +28,9 @@ class Results:
     true_path: NDArray[np.int32] | None = None
     # Other names for the symbols.
     aliases: Mapping[str, str] = field(default_factory=dict)
+    # For numeric emissions, the codes point into the sequence's distinct observations: as typed, and as numbers.
+    texts: tuple[str, ...] = ()
+    numbers: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
     # Not cached_property: on Python 3.11 it shares one lock among all instances, so a
     # worker thread's long computation would stall the window's short ones.
     _tables: dict[object, Any] = field(default_factory=dict, init=False)
@@ -40,7 +45,49 @@ class Results:
 
     @property
     def data(self) -> core.Encoded:
-        return core.Encoded.from_codes(self.model, [self.codes])
+        return self.encode(self.model, self.codes)
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.model.emission.kind != "categorical"
+
+    @property
+    def has_densities(self) -> bool:
+        """If so, whatever takes in an observation is a density, and must not be called a chance."""
+        return self.model.emission.kind == "gaussian"
+
+    @property
+    def alphabet(self) -> Alphabet:
+        emission = self.model.emission
+        return emission.symbols if isinstance(emission, core.Categorical) else emission.kind
+
+    def _values(self, codes: NDArray[np.int32]) -> NDArray[np.float64]:
+        values = np.full(len(codes), np.nan)
+        values[codes != MISSING] = self.numbers[codes[codes != MISSING]]
+        return values
+
+    def encode(self, model: core.HMM, codes: NDArray[np.int32]) -> core.Encoded:
+        if self.is_numeric:
+            return core.Encoded.from_values(model, [self._values(codes)])
+        return core.Encoded.from_codes(model, [codes])
+
+    @staticmethod
+    def encode_all(sequences: Sequence["Results"]) -> core.Encoded:
+        if sequences[0].is_numeric:
+            return core.Encoded.from_values(
+                sequences[0].model, [each._values(each.codes) for each in sequences]
+            )
+        return core.Encoded.from_codes(sequences[0].model, [each.codes for each in sequences])
+
+    def value(self, t: int) -> float:
+        return float(self.numbers[self.codes[t]])
+
+    def log_emissions(self, first: int, stop: int) -> NDArray[np.float64]:
+        """ln bⱼ(oₜ), with a row for each of these steps."""
+        emission, codes = self.model.emission, self.codes[first:stop]
+        if isinstance(emission, core.Categorical):
+            return log(emission.likelihoods[codes])
+        return emission.log_density(self._values(codes))
 
     def _once(self, algorithm: Callable[[core.HMM, core.Encoded], Result]) -> Result:
         if algorithm not in self._tables:
@@ -71,14 +118,24 @@ class Results:
 
     def symbol(self, t: int) -> str:
         code = int(self.codes[t])
-        return "?" if code == MISSING else self.model.emission.symbols[code]
+        return "?" if code == MISSING else (self.texts or self.model.emission.symbols)[code]
 
     def names(self, states: Iterable[int], between: str = ", ", most: int = _MOST_NAMES) -> str:
         names = [self.model.states[state] for state, _ in zip(states, range(most + 1), strict=False)]
         return between.join(names[:most] + ["…"] * (len(names) > most))
 
     def parameter(self, ref: Ref) -> Number:
-        return Number.of(self.written[ref.table][ref.i][ref.j], ref)
+        value = self.written[ref.table][ref.i][ref.j]
+        if ref.quantity != "emission" or isinstance(self.model.emission, core.Categorical):
+            return Number.of(value, ref)
+        if ref.j:
+            return Number.real(value, ref)
+        return Number.mean(value, self.model.emission.variances[ref.i], ref)
+
+    def holds(self, ref: Ref) -> bool:
+        """Whether the model still has this parameter."""
+        rows = self.written[ref.table]
+        return 0 <= ref.i < len(rows) and 0 <= ref.j < len(rows[0])
 
     def start(self, state: int) -> Number:
         return self.parameter(parameter("start", 0, state))
@@ -89,4 +146,6 @@ class Results:
     def emission(self, state: int, t: int) -> Number:
         """A missing observation has likelihood 1 in every state."""
         code = int(self.codes[t])
+        if self.is_numeric and code != MISSING:
+            return Number(float(self.log_emissions(t, t + 1)[0, state]), Ref("density", t, state))
         return Number.of(1.0) if code == MISSING else self.parameter(parameter("emission", state, code))

@@ -38,8 +38,8 @@ class Entry:
 
 
 def is_same_model(a: core.HMM, b: core.HMM) -> bool:
-    tables = [(model.start, model.transition, model.emission.probabilities) for model in (a, b)]
-    return all(np.array_equal(*pair) for pair in zip(*tables, strict=True))
+    tables = [(model.start, model.transition, model.emission.table) for model in (a, b)]
+    return a.emission.kind == b.emission.kind and all(map(np.array_equal, *tables))
 
 
 class RivalsStory(SequenceStory):
@@ -68,7 +68,23 @@ class RivalsStory(SequenceStory):
         self.timeline = Timeline(Phase("score", range(1)), Phase("rival", range(1, len(self.entries)), 2))
 
     def _scored(self, rival: Rival) -> Entry:
-        symbols, theirs = self.results.model.emission.symbols, rival.model.emission.code_of
+        data = self._in_its_terms(rival)
+        if isinstance(data, str):
+            return Entry(rival, lacks=data)
+        forward = core.forward(rival.model, data)
+        likelihood = self.values.number(forward.log_likelihood, Ref("rival", j=len(self.entries)))
+        return Entry(rival, forward.log_alpha[-1].tolist(), likelihood)
+
+    def _in_its_terms(self, rival: Rival) -> core.Encoded | str:
+        """The sequence, or an observation that the rival cannot give."""
+        results, emission = self.results, rival.model.emission
+        symbols = results.texts or results.model.emission.symbols
+        # A probability and a density are in different units, and their ratio would mean nothing.
+        if emission.kind != results.model.emission.kind:
+            return str(symbols[self._used[0]]) if self._used else "?"
+        if not isinstance(emission, core.Categorical):
+            return results.encode(rival.model, results.codes)
+        theirs = emission.code_of
         known = {**{alias: theirs[name] for alias, name in rival.aliases.items()}, **theirs}
         folded = {name.casefold(): code for name, code in known.items()}
         lookup = np.full(len(symbols) + 1, MISSING)
@@ -81,13 +97,9 @@ class RivalsStory(SequenceStory):
             if len(set(folded.values())) == len(theirs):
                 found += [folded[name.casefold()] for name in names if name.casefold() in folded]
             if not found:
-                return Entry(rival, lacks=symbols[code])
+                return str(symbols[code])
             lookup[code] = found[0]
-        forward = core.forward(
-            rival.model, core.Encoded.from_codes(rival.model, [lookup[self.results.codes]])
-        )
-        likelihood = self.values.number(forward.log_likelihood, Ref("rival", j=len(self.entries)))
-        return Entry(rival, forward.log_alpha[-1].tolist(), likelihood)
+        return core.Encoded.from_codes(rival.model, [lookup[results.codes]])
 
     def is_best(self, k: int) -> bool:
         score = self.entries[k].likelihood
@@ -114,6 +126,10 @@ class RivalsStory(SequenceStory):
             sentence = Message(
                 "“{name}” has no symbol “{symbol}”, so it cannot score this.", name=name, symbol=entry.lacks
             )
+            if entry.rival.model.emission.kind != self.results.model.emission.kind:
+                sentence = Message(
+                    "“{name}” has another kind of emission, so its score cannot be compared.", name=name
+                )
             return Step(sentence, _SCORE.of(self.mode))
         if not address.state or ratio is None:
             terms = tuple(Term(-1, (Number(log),)) for log in entry.last_column)

@@ -16,6 +16,7 @@ _BALL_COUNTS = (10, *range(6, 21))
 
 _START = r"P(q_1 = S_i) = \pi_i"
 _MOVE = r"P(q_{t+1} = S_j \mid q_t = S_i) = a_{ij}"
+_NUMERIC_DRAW = r"p(o_t = o \mid q_t = S_j) = b_j(o)"
 _DRAW = r"P(o_t = v_k \mid q_t = S_j) = b_j(k)"
 
 
@@ -43,19 +44,19 @@ class SamplingStory(SequenceStory):
 
     def step(self, address: Address) -> Step:
         t, results = address.t, self.results
-        state = int(self.path[t])
+        state, draw = int(self.path[t]), _NUMERIC_DRAW if results.is_numeric else _DRAW
         box, ball = results.model.states[state], results.symbol(t)
         if address.state == PUT_BACK and t == results.length - 1:
-            return Step(Message("The sample is complete. An observer sees only its lower row."), _DRAW)
+            return Step(Message("The sample is complete. An observer sees only its lower row."), draw)
+        if results.is_numeric:
+            return self._numeric_step(t, address.state)
         if address.state == PUT_BACK:
-            return Step(Message("Write down {symbol} and put the ball back.", symbol=ball), _DRAW)
+            return Step(Message("Write down {symbol} and put the ball back.", symbol=ball), draw)
         if address.state == DRAW:
             if self.curtained:
-                return Step(
-                    Message("A ball comes out from behind the curtain: {symbol}.", symbol=ball), _DRAW
-                )
+                return Step(Message("A ball comes out from behind the curtain: {symbol}.", symbol=ball), draw)
             sentence = Message("Draw a ball from {state} by B: {symbol}.", state=box, symbol=ball)
-            return Step(sentence, _DRAW, results.emission(state, t))
+            return Step(sentence, draw, results.emission(state, t))
         if self.curtained:
             return Step(Message("Behind the curtain, a box is chosen."), _MOVE if t else _START)
         if t == 0:
@@ -68,6 +69,38 @@ class SamplingStory(SequenceStory):
                 "Choose the next box by A: move from {source} to {state}.",
                 source=results.model.states[source],
                 state=box,
+            )
+        return Step(sentence, _MOVE, results.transition(source, state))
+
+    def _numeric_step(self, t: int, act: int) -> Step:
+        """Numbers do not come out of boxes."""
+        results, state = self.results, int(self.path[t])
+        name, value = results.model.states[state], results.symbol(t)
+        if act == PUT_BACK:
+            return Step(Message("Write down {value}.", value=value), _NUMERIC_DRAW)
+        if act == DRAW and self.curtained:
+            return Step(
+                Message("A number comes out from behind the curtain: {value}.", value=value), _NUMERIC_DRAW
+            )
+        if act == DRAW:
+            sentence = Message(
+                "Draw a number from the distribution of {state}: {value}.", state=name, value=value
+            )
+            return Step(sentence, _NUMERIC_DRAW, results.emission(state, t))
+        if self.curtained:
+            return Step(Message("Behind the curtain, a state is chosen."), _MOVE if t else _START)
+        if t == 0:
+            return Step(
+                Message("Pick the first state by π: {state}.", state=name), _START, results.start(state)
+            )
+        source = int(self.path[t - 1])
+        if source == state:
+            sentence = Message("Choose the next state by A: stay in {state}.", state=name)
+        else:
+            sentence = Message(
+                "Choose the next state by A: move from {source} to {state}.",
+                source=results.model.states[source],
+                state=name,
             )
         return Step(sentence, _MOVE, results.transition(source, state))
 

@@ -1,78 +1,65 @@
 """A worked solution for one model and one sequence, as plain data for the exports to set."""
 
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
-from typing import NamedTuple, TypeVar
+from dataclasses import replace
+from itertools import groupby
 
-from hmmstudio.core import HMMError
+from hmmstudio.core import HMMError, fit
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.backward import BackwardStory
+from hmmstudio.teaching.densities import explain_density
 from hmmstudio.teaching.forward import ForwardStory
 from hmmstudio.teaching.impossible import why_impossible
-from hmmstudio.teaching.notation import Run, in_notation, name_at_any_time
+from hmmstudio.teaching.notation import Run, in_notation, name_at_any_time, name_of
 from hmmstudio.teaching.numbers import Formatter, Number
 from hmmstudio.teaching.posterior import PosteriorStory
 from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES, Ref, parameter
+from hmmstudio.teaching.refs import Table as ParameterTable
 from hmmstudio.teaching.results import MISSING, Results
+from hmmstudio.teaching.solution_blocks import (
+    BLANK,
+    Block,
+    Formula,
+    Heading,
+    Paragraph,
+    Row,
+    Solution,
+    Table,
+    ends_of,
+    figure_cell,
+    fitted_tables,
+    letter_cell,
+    long_tables,
+    name_cell,
+)
 from hmmstudio.teaching.steps import Step
 from hmmstudio.teaching.story import Options, Story
 from hmmstudio.teaching.tables import ResultTable, Tabled
 from hmmstudio.teaching.trellis import SweepStory
 from hmmstudio.teaching.update import Update
+from hmmstudio.teaching.values import Values
 from hmmstudio.teaching.viterbi import ViterbiStory
-from hmmstudio.teaching.working import MOST_TERMS, Piece, Working, number_runs, write_out
+from hmmstudio.teaching.working import MOST_TERMS, Piece, Working, write_out
 
 MOST_STATES, MOST_SYMBOLS, MOST_STEPS = 12, 50, 10_000
 _MOST_WORKED_STEPS, _FIRST_WORKED, _LAST_WORKED = 10, 3, 2
-_MOST_ROWS, _ROWS_AT_EACH_END = 60, 10
 _MOST_LISTED_OBSERVATIONS = 400
-# In characters. A wider table is cut into several, each with the labels again.
-_TABLE_WIDTH, _COLUMN_GAP = 88, 3
-
-Item = TypeVar("Item")
-Row = tuple[Piece, ...]
-
-
-class Heading(NamedTuple):
-    text: str
-    # A section is 1, and a part of one is 2.
-    level: int = 1
-
-
-class Paragraph(NamedTuple):
-    text: str
-
-
-class Formula(NamedTuple):
-    latex: str
-
-
-class Table(NamedTuple):
-    caption: str
-    heads: tuple[Row, ...]
-    rows: tuple[Row, ...]
-
-
-Block = Heading | Paragraph | Formula | Working | Table
-# Every table begins with two columns that say what the row is.
-_LABEL_COLUMNS = 2
-
-
-@dataclass(frozen=True)
-class Solution:
-    """Titles, headings, captions and paragraphs are plain text, already translated."""
-
-    title: str
-    blocks: tuple[Block, ...]
+_TIME_HEADS = (letter_cell("t"), letter_cell("o", Run("t", script="sub")))
 
 
 def solve(results: Results, formatter: Formatter, title: str) -> Solution:
     """Raises `HMMError` if there is nothing to solve, or far too much."""
     _check_size(results.n_states, len(results.model.emission.symbols), results.length)
     solver = _Solver(results, formatter)
-    sections = (solver.problem, solver.forward, solver.backward, solver.gamma, solver.viterbi, solver.update)
+    sections = (
+        solver.problem,
+        solver.densities,
+        solver.forward,
+        solver.backward,
+        solver.gamma,
+        solver.viterbi,
+        solver.update,
+    )
     return Solution(title, tuple(block for section in sections for block in section()))
 
 
@@ -90,65 +77,13 @@ def _check_size(states: int, symbols: int, length: int) -> None:
         )  # fmt: skip
 
 
-def text_length(text: str) -> int:
-    """In Latin letters, of which a Chinese character takes two."""
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
-
-
-def piece_length(piece: Piece) -> int:
-    return sum(text_length(run.text) for run in piece.runs)
-
-
-def _name(text: str, state: int | None = None) -> Piece:
-    return Piece((Run(text, "name"),), state=state)
-
-
-def _figure(text: object, state: int | None = None) -> Piece:
-    return Piece(number_runs(str(text)), state=state)
-
-
-def _letter(letter: str, *more: Run) -> Piece:
-    return Piece((Run(letter, "variable"), *more))
-
-
-_BLANK, _DOTS = Piece(()), _figure("⋯")
-
-
-def _ends(items: Sequence[Item], most: int, each_end: int) -> list[Item | None]:
-    """None stands for the middle of too long a list."""
-    return list(items) if len(items) <= most else [*items[:each_end], None, *items[-each_end:]]
-
-
-def _tables(caption: str, heads: Sequence[Row], rows: Sequence[Row]) -> Iterator[Table]:
-    widths = [max(map(piece_length, column)) + _COLUMN_GAP for column in zip(*heads, *rows, strict=True)]
-    room = _TABLE_WIDTH - sum(widths[:_LABEL_COLUMNS])
-    cuts = [_LABEL_COLUMNS]
-    for column in range(_LABEL_COLUMNS + 1, len(widths)):
-        if sum(widths[cuts[-1] : column + 1]) > room:
-            cuts.append(column)
-    for first, end in pairwise([*cuts, len(widths)]):
-        yield Table(
-            caption if first == _LABEL_COLUMNS else _("{caption} (continued)", caption=caption),
-            *(tuple(row[:_LABEL_COLUMNS] + row[first:end] for row in part) for part in (heads, rows)),
-        )
-
-
-def _long_tables(
-    caption: str, heads: Sequence[Row], items: Sequence[Item], row_of: Callable[[Item], Row]
-) -> Iterator[Table]:
-    shown = _ends(items, _MOST_ROWS, _ROWS_AT_EACH_END)
-    if len(shown) < len(items):
-        caption = _("{caption} (the first and last rows of {count:,})", caption=caption, count=len(items))
-    return _tables(caption, heads, [(_DOTS,) * len(heads[0]) if k is None else row_of(k) for k in shown])
-
-
 class _Solver:
     def __init__(self, results: Results, formatter: Formatter) -> None:
         self.results, self.formatter = results, formatter
         # A solution must not give away the true states.
         self.options = Options(formatter, curtained=True)
         self.states, self.times = range(results.n_states), range(results.length)
-        self.state_names = tuple(_name(name, i) for i, name in enumerate(results.model.states))
+        self.state_names = tuple(name_cell(name, i) for i, name in enumerate(results.model.states))
         self.worked = list(self.times)
         if results.length > _MOST_WORKED_STEPS:
             ends = {*self.times[:_FIRST_WORKED], *self.times[-_LAST_WORKED:]}
@@ -158,12 +93,20 @@ class _Solver:
         results, mode = self.results, self.formatter.mode
         yield Heading(_("The model and the observations"))
         yield from self._model(results.parameter)
-        shown = _ends(self.times, _MOST_LISTED_OBSERVATIONS, _MOST_LISTED_OBSERVATIONS // 8)
+        shown = ends_of(self.times, _MOST_LISTED_OBSERVATIONS, _MOST_LISTED_OBSERVATIONS // 8)
         listed = ", ".join("…" if t is None else results.symbol(t) for t in shown)
         yield Paragraph(
             _("The observations are O = ({listed}), so T = {T:,}.", listed=listed, T=results.length)
         )
-        if MISSING in results.codes:
+        if results.has_densities:
+            yield Paragraph(
+                _(
+                    "The observations are continuous, so b, α, β, δ and P(O | λ) are densities, and may exceed 1."
+                )
+            )
+        if MISSING in results.codes and results.has_densities:
+            yield Paragraph(_("A question mark is a missing observation. It counts as 1 in every state."))
+        elif MISSING in results.codes:
             yield Paragraph(_("A question mark is a missing observation. Its chance is 1 in every state."))
         if not results.is_possible:
             yield Paragraph(_("The model cannot give this sequence. {why}", why=why_impossible(results)))
@@ -187,6 +130,35 @@ class _Solver:
             _("Numbers are shown to {digits} digits, but are not rounded along the way.", digits=digits)
         )
 
+    def densities(self) -> Iterator[Block]:
+        """Numbers have no matrix B to look bⱼ(oₜ) up in, so it is worked out first."""
+        results = self.results
+        seen = next((t for t in self.times if results.codes[t] != MISSING), None)
+        values = Values(results, self.formatter.mode_among(("plain", "log")))
+        step = None if seen is None else explain_density(values, Ref("density", seen, 0))
+        if step is None:
+            return
+        caption = (
+            _("The emission densities b") if results.has_densities else _("The emission probabilities b")
+        )
+        yield Heading(caption)
+        yield from self._formulas([step])
+        yield from (Paragraph(str(step.sentence)), self._working(step))
+        yield Paragraph(_("The others are worked out in the same way."))
+
+        def letter(state: int) -> Piece:
+            *runs, time, end = name_of(
+                Ref("density", 0, state), results.alphabet, self.formatter.notation, values.mode
+            )
+            return Piece((*runs, time._replace(text="t"), end), state=state)
+
+        def row(t: int) -> Row:
+            numbers = (replace(results.emission(i, t), form=values.mode) for i in self.states)
+            return *self._labels(t), *(figure_cell(self.formatter(number)) for number in numbers)
+
+        heads = [(BLANK, BLANK, *self.state_names), (*_TIME_HEADS, *map(letter, self.states))]
+        yield from long_tables(caption, heads, self.times, row)
+
     def forward(self) -> Iterator[Block]:
         story = ForwardStory(self.results, self.options)
 
@@ -197,7 +169,10 @@ class _Solver:
         yield Heading(_("The forward algorithm"))
         yield from self._sweep(story, self.worked, column, story.step(story.answer_address))
         scale = story.values.scale if story.mode == "scaled" else None
-        yield from self._table(_("The forward probabilities α"), "alpha", scale)
+        caption = (
+            _("The forward densities α") if self.results.has_densities else _("The forward probabilities α")
+        )
+        yield from self._table(caption, "alpha", scale)
 
     def backward(self) -> Iterator[Block]:
         story = BackwardStory(self.results, self.options)
@@ -206,7 +181,10 @@ class _Solver:
         yield from self._sweep(
             story, self.worked[::-1], lambda t: [Ref("beta", t, i) for i in self.states], total
         )
-        yield from self._table(_("The backward probabilities β"), "beta")
+        caption = (
+            _("The backward densities β") if self.results.has_densities else _("The backward probabilities β")
+        )
+        yield from self._table(caption, "beta")
 
     def gamma(self) -> Iterator[Block]:
         yield Heading(_("The chance of each state, γ"))
@@ -226,7 +204,8 @@ class _Solver:
         yield Heading(_("The Viterbi algorithm"))
         yield from self._sweep(story, self.worked, column, story.step(story.answer_address))
         peak = story.values.peak if story.mode == "scaled" else None
-        yield from self._table(_("The best probabilities δ"), "delta", peak)
+        caption = _("The best densities δ") if self.results.has_densities else _("The best probabilities δ")
+        yield from self._table(caption, "delta", peak)
         yield from self._table(_("The best previous states ψ, with 0 where there is none"), "psi")
         if story.path is None:
             yield Paragraph(_("No path can give the sequence, so there is no best one to trace back."))
@@ -245,16 +224,25 @@ class _Solver:
             return
         if results.length > 1:
             yield from self._xi()
-        update, symbols = Update(results, self.formatter.mode), range(len(results.model.emission.symbols))
-        moves = [[update.departures(i), *(update.transition(i, j) for j in self.states)] for i in self.states]
-        draws = [[update.visits(i), *(update.emission(i, k) for k in symbols)] for i in self.states]
-        yield from (Paragraph(str(notice)) for notice in update.notices)
+        update = Update(results, self.formatter.mode)
+
+        def new_row(table: ParameterTable, i: int) -> list[Step]:
+            return [update.parameter(parameter(table, i, j)) for j in range(len(results.written[table][i]))]
+
+        moves = [[update.departures(i), *new_row("transition", i)] for i in self.states]
+        draws = [[update.visits(i), *new_row("emission", i)] for i in self.states]
+        # Unlike the update alone, a fit also says whether two states are stuck alike.
+        notices = fit(results.model, results.data, max_iterations=1, tolerance=None).notices
+        yield from (Paragraph(str(notice)) for notice in notices)
+        shared = _("Each row shares out n, the expected number of observations from its state.")
+        weighted = _("Each observation is weighted by γ. The weights of a state add up to n.")
+        emission = {"gaussian": _("The new means and variances"), "poisson": _("The new rates")}
         for heading, sentence, rows in (
-            (_("The new π"), _("A hat marks the new model."), [list(map(update.start, self.states))]),
+            (_("The new π"), _("A hat marks the new model."), [new_row("start", 0)]),
             (_("The new A"), _("Each row shares out d, the expected number of moves from its state."), moves),
             (
-                _("The new B"),
-                _("Each row shares out n, the expected number of observations from its state."),
+                emission.get(results.model.emission.kind) or _("The new B"),
+                weighted if results.is_numeric else shared,
                 draws,
             ),
         ):
@@ -279,15 +267,19 @@ class _Solver:
         def row(place: tuple[int, int]) -> Row:
             t, i = place
             edges = [edge for edge in story.edges(t) if edge.ref and edge.ref.i == i]
-            return _figure(t + 1), self.state_names[i], *(_figure(self.formatter(edge)) for edge in edges)
+            return (
+                figure_cell(t + 1),
+                self.state_names[i],
+                *(figure_cell(self.formatter(edge)) for edge in edges),
+            )
 
         letter = Piece(name_at_any_time(Ref("xi", 0), notation, story.values.likelihood.form)[:-1])
         places = [(t, i) for t in self.times[:-1] for i in self.states]
         caption = _("The move probabilities ξ, from the state of the row to that of the column")
-        yield from _long_tables(caption, [(_letter("t"), letter, *self.state_names)], places, row)
+        yield from long_tables(caption, [(letter_cell("t"), letter, *self.state_names)], places, row)
 
     def _working(self, step: Step) -> Working:
-        working = write_out(step, self.results.model.emission.symbols, self.formatter)
+        working = write_out(step, self.results.alphabet, self.formatter)
         # A number that is only copied would be written twice.
         is_copy = len(step.factors) == 1 and not step.terms and step.divisor is None
         return replace(working, in_numbers=working.in_numbers[2:]) if is_copy else working
@@ -320,46 +312,62 @@ class _Solver:
             yield from (Heading(_("Termination"), 2), Paragraph(str(total.sentence)), self._working(total))
 
     def _model(self, number_at: Callable[[Ref], Number]) -> Iterator[Table]:
-        symbols = tuple(map(_name, self.results.model.emission.symbols))
-        captions = (_("The start distribution π"), _("The transition matrix A"), _("The emission matrix B"))
-        numbered = [(_figure(i + 1, i), name) for i, name in enumerate(self.state_names)]
+        kind, of_state = self.results.model.emission.kind, Run("i", script="sub")
+        emission, symbols = {
+            "categorical": (
+                _("The emission matrix B"),
+                tuple(map(name_cell, self.results.model.emission.symbols)),
+            ),
+            "gaussian": (
+                _("The means μ and variances σ²"),
+                (letter_cell("μ", of_state), letter_cell("σ", of_state, Run("2", script="super"))),
+            ),
+            "poisson": (_("The rates λ"), (letter_cell("λ", of_state),)),
+        }[kind]
+        captions = (_("The start distribution π"), _("The transition matrix A"), emission)
+        numbered = [(figure_cell(i + 1, i), name) for i, name in enumerate(self.state_names)]
         for table, caption in zip(TABLES, captions, strict=True):
             names = symbols if table == "emission" else self.state_names
-            labels = [(_BLANK, _letter(TABLE_LETTERS[table]))] if table == "start" else numbered
+            labels = [(BLANK, letter_cell(TABLE_LETTERS[table]))] if table == "start" else numbered
             rows = [
                 (
                     *label,
-                    *(_figure(self.formatter(number_at(parameter(table, i, j)))) for j in range(len(names))),
+                    *(
+                        figure_cell(self.formatter(number_at(parameter(table, i, j))))
+                        for j in range(len(names))
+                    ),
                 )
                 for i, label in enumerate(labels)
             ]
-            yield from _tables(
-                caption, [(_BLANK if table == "start" else _letter("i"), _BLANK, *names)], rows
+            yield from fitted_tables(
+                caption, [(BLANK if table == "start" else letter_cell("i"), BLANK, *names)], rows
             )
 
     def _table(
         self, caption: str, quantity: Tabled, scale_at: Callable[[int], Number] | None = None
     ) -> Iterator[Table]:
         table = ResultTable(self.results, quantity, self.formatter)
-        letters = [_letter("t"), _letter("o", Run("t", script="sub"))]
-        letters += [Piece(table.heading(i), state=i) for i in self.states]
+        letters = [*_TIME_HEADS, *(Piece(table.heading(i), state=i) for i in self.states)]
         if scale_at and (ref := scale_at(0).ref):
             letters.append(Piece(name_at_any_time(ref, self.formatter.notation)))
-        names = (_BLANK, _BLANK, *self.state_names, _BLANK)[: len(letters)]
+        names = (BLANK, BLANK, *self.state_names, BLANK)[: len(letters)]
 
         def row(t: int) -> Row:
             texts = [table.text(t, i) for i in self.states] + (
                 [self.formatter(scale_at(t))] if scale_at else []
             )
-            return _figure(t + 1), _name(self.results.symbol(t)), *map(_figure, texts)
+            return *self._labels(t), *map(figure_cell, texts)
 
-        return _long_tables(caption, [names, tuple(letters)], self.times, row)
+        return long_tables(caption, [names, tuple(letters)], self.times, row)
+
+    def _labels(self, t: int) -> Row:
+        return figure_cell(t + 1), name_cell(self.results.symbol(t))
 
     def _path(self, path: list[int]) -> Iterator[Table]:
         stays = [list(times) for _state, times in groupby(self.times, path.__getitem__)]
 
         def row(times: list[int]) -> Row:
-            return _figure(times[0] + 1), _figure(times[-1] + 1), self.state_names[path[times[0]]]
+            return figure_cell(times[0] + 1), figure_cell(times[-1] + 1), self.state_names[path[times[0]]]
 
-        head = (_name(_("From t")), _name(_("To t")), _name(_("State")))
-        return _long_tables(_("The best path"), [head], stays, row)
+        head = (name_cell(_("From t")), name_cell(_("To t")), name_cell(_("State")))
+        return long_tables(_("The best path"), [head], stays, row)

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from hmmstudio.teaching.latex import latex_document, latex_pieces, latex_runs, latex_text
 from hmmstudio.teaching.notation import Run
-from hmmstudio.teaching.solution import (
+from hmmstudio.teaching.solution_blocks import (
     Block,
     Formula,
     Heading,

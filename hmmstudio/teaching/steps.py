@@ -17,6 +17,10 @@ from hmmstudio.teaching.refs import Ref
 _MOST_FACTORS = 16
 
 
+# A right-hand side that is no sum of products: signs and numbers in turn. "^" raises the number after it.
+Spelling = tuple[str | Number, ...]
+
+
 class Rule(NamedTuple):
     """A general formula in LaTeX, for each number mode. It holds no names or numbers, so it is typeset once."""
 
@@ -57,10 +61,14 @@ class Step:
     choice: tuple[tuple[Ref, ...], int] | None = None
     # Numbers that it is about without working with them.
     marks: tuple[Ref, ...] = ()
+    # In place of the terms and factors.
+    spelling: Spelling = ()
+    # The same with its sum worked out.
+    collected: Spelling = ()
 
     def as_question(self) -> "Step":
         """With nothing that gives its outcome away, once the formatter hides its subject."""
-        if self.subject is not None and self.subject.is_parameter:
+        if self.subject is not None and (self.subject.is_parameter or self.subject.quantity == "density"):
             return Step(Message("What happens next?"), self.formula)
         sentence = (
             Message("What is this value?") if self.value or self.choice else Message("What happens next?")
@@ -89,7 +97,7 @@ class Step:
 
     def uses(self, terms_shown: float = math.inf) -> set[Ref]:
         """The numbers that take part once so many terms have appeared."""
-        numbers: list[Number | None] = [self.value]
+        numbers = [self.value, *(part for part in self.spelling if isinstance(part, Number))]
         numbers += (factor for k, term in enumerate(self.terms) if k < terms_shown for factor in term.factors)
         if terms_shown > len(self.terms):
             numbers += (*self.factors, self.divisor)

@@ -7,7 +7,9 @@ from hmmstudio.teaching.all_paths import AllPathsStory
 from hmmstudio.teaching.backward import BackwardStory
 from hmmstudio.teaching.beliefs import BeliefsStory
 from hmmstudio.teaching.concepts import ConceptsStory
+from hmmstudio.teaching.counting import CountingStory
 from hmmstudio.teaching.decoders import DecodersStory
+from hmmstudio.teaching.densities import explain_density
 from hmmstudio.teaching.forward import ForwardStory
 from hmmstudio.teaching.frequencies import FrequenciesStory
 from hmmstudio.teaching.learning import LearningStory
@@ -26,7 +28,7 @@ from hmmstudio.teaching.viterbi import ViterbiStory
 
 StoryName = Literal[
     "forward", "backward", "posterior", "paths", "forecast", "rivals",
-    "viterbi", "own", "decoders", "sampling", "frequencies", "concepts", "learning",
+    "viterbi", "own", "decoders", "sampling", "frequencies", "concepts", "learning", "counting", "inside",
 ]  # fmt: skip
 
 # Where two explain the same number, the first is asked.
@@ -51,15 +53,16 @@ STORY_OF: dict[str, StoryName] = {
 
 
 def kind_of(name: StoryName) -> type[Story]:
-    return STORIES.get(name, LearningStory)
+    return LearningStory if name == "learning" else STORIES.get(name, CountingStory)
 
 
 def explain(
     ref: Ref, results: Results, options: Options, story_of: Callable[[StoryName], Story | None]
 ) -> Step | None:
     if ref.is_parameter:
-        return explain_parameter(results, ref)
-    if ref.packed_path:
-        return explain_path(Values(results, options.formatter.mode_among(("plain", "log"))), ref)
+        return explain_parameter(results, ref) if results.holds(ref) else None
+    if ref.packed_path or ref.quantity == "density":
+        values = Values(results, options.formatter.mode_among(("plain", "log")))
+        return explain_path(values, ref) if ref.packed_path else explain_density(values, ref)
     story = next((story_of(name) for name, kind in STORIES.items() if ref.quantity in kind.explains), None)
     return story.explain(ref) if story else None

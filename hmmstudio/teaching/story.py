@@ -42,6 +42,8 @@ class Options:
     horizon: int = 3
     seed: int = 0
     best_paths: int = 5
+    # Added to every count when the states are known.
+    pseudocount: float = 0
     table: Tabled = "alpha"
     # Whether the graph draws B as arrows to symbols.
     symbol_nodes: bool = False
@@ -98,8 +100,11 @@ class SequenceStory(Story):
         return results.n_states, results.length
 
     def explain(self, ref: Ref) -> Step | None:
-        """An edit may have left the number behind, past the end of the sequence."""
-        return self.work_out(ref) if ref.quantity in self.explains and ref.t <= self.last_time(ref) else None
+        """An edit may have left the number behind, past the end of the sequence or of the states."""
+        states = (ref.i, ref.j) if ref.quantity == "xi" else (ref.i,)
+        if ref.quantity not in self.explains or max(states) >= self.results.n_states:
+            return None
+        return self.work_out(ref) if ref.t <= self.last_time(ref) else None
 
     def last_time(self, ref: Ref) -> int:
         return self.results.length - 1

@@ -140,6 +140,12 @@ class SweepStory(TrellisStory):
             sentence = Message(
                 "The chance of starting in {state}. The first observation is missing.", state=name
             )
+        elif results.has_densities:
+            sentence = Message(
+                "The chance of starting in {state}, times its density at {symbol}.",
+                state=name,
+                symbol=results.symbol(0),
+            )
         else:
             sentence = Message(
                 "The chance of starting in {state}, times the chance that {state} gives {symbol}.",

@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from hmmstudio.teaching.notation import Run, in_notation, name_of
+from hmmstudio.teaching.notation import Alphabet, Run, in_notation, name_of
 from hmmstudio.teaching.numbers import SMALLEST_PLAIN_EXPONENT, Formatter, Number
 from hmmstudio.teaching.refs import Ref
-from hmmstudio.teaching.steps import Step, Term
+from hmmstudio.teaching.steps import Spelling, Step, Term
 
 # A longer sum keeps only its largest terms.
 MOST_TERMS = 8
@@ -55,13 +55,13 @@ def _sign(text: str, term: int = 0, may_break_before: bool = False) -> Piece:
 class _Writer:
     """Writes one line of a step. In logarithms, a product is a sum and a sum is ln Σ exp."""
 
-    symbols: Sequence[str]
+    symbols: Alphabet
     formatter: Formatter
     in_logs: bool
     by_name: bool
 
     def number(self, number: Number) -> Piece:
-        form = "log" if self.in_logs else number.form
+        form = "log" if self.in_logs and not number.is_real else number.form
         if number.is_fold:
             return _sign("⋯")
         if self.by_name and number.ref is not None:
@@ -73,7 +73,7 @@ class _Writer:
         if not self.in_logs:
             return [_sign(" " if self.by_name and (piece.ref or number.is_fold) else " × "), piece]
         if piece.runs[0].text.startswith("−"):
-            return [_sign(" − "), replace(piece, runs=(Run(piece.runs[0].text[1:]),))]
+            return [_sign(" − "), replace(piece, runs=(Run(piece.runs[0].text[1:]), *piece.runs[1:]))]
         return [_sign(" + "), piece]
 
     def over(self, number: Number) -> list[Piece]:
@@ -84,6 +84,26 @@ class _Writer:
 
     def product(self, numbers: Sequence[Number]) -> list[Piece]:
         return [self.number(numbers[0]), *(piece for number in numbers[1:] for piece in self.times(number))]
+
+    def spelled(self, spelling: Spelling) -> list[Piece]:
+        pieces: list[Piece] = []
+        for before, part, after in zip(("", *spelling), spelling, (*spelling[1:], ""), strict=False):
+            if isinstance(part, str):
+                may_break = part.startswith((" + ", " − ln", " ÷ "))
+                pieces += [] if part == "^" else [_sign(part, may_break_before=may_break)]
+                continue
+            assert isinstance(before, str)
+            piece = self.number(part)
+            first = piece.runs[0].text
+            if before == "^":
+                pieces.append(replace(piece, runs=(Run(first, script="super"),)))
+            elif (first[0] == "−" and before[-1:] not in ("", "(")) or (
+                "×" in first and (before.endswith("÷ ") or after == "^")
+            ):
+                pieces += [_sign("("), piece, _sign(")")]
+            else:
+                pieces.append(piece)
+        return pieces
 
     def terms(self, step: Step) -> list[Piece]:
         is_max, last = step.operator == "max", len(step.terms) - 1
@@ -121,7 +141,7 @@ def _kept_terms(terms: Sequence[Term]) -> list[int]:
     return sorted(ranked[:MOST_TERMS])
 
 
-def write_out(step: Step, symbols: Sequence[str], formatter: Formatter) -> Working:
+def write_out(step: Step, symbols: Alphabet, formatter: Formatter) -> Working:
     names, numbers = (_Writer(symbols, formatter, step.in_logs, by_name) for by_name in (True, False))
     equals, last = _sign(" = ", may_break_before=True), step.stages - 1
     subject: list[Piece] = []
@@ -135,12 +155,18 @@ def write_out(step: Step, symbols: Sequence[str], formatter: Formatter) -> Worki
                 [_sign(" = "), *writer.expression(step, writer.terms(step) if step.terms else [])]
                 for writer in (names, numbers)
             )
-            if not step.uses() - {step.subject}:
-                in_symbols = []
+        if step.spelling:
+            in_symbols, in_numbers = (
+                [_sign(" = "), *writer.spelled(step.spelling)] for writer in (names, numbers)
+            )
+        if not step.uses() - {step.subject, *step.marks}:
+            in_symbols = []
         is_asked = formatter.hides(step.subject)
         if 1 < len(step.terms) < step.stages and not is_asked:
             conclusion += [equals, *numbers.expression(step, [numbers.number(step.combined)])]
-        conclusion += [equals, numbers.number(step.value)]
+        if step.collected and not is_asked:
+            conclusion += [equals, *numbers.spelled(step.collected)]
+        conclusion += [equals, numbers.number(step.value)] * (len(step.spelling) != 1)
         if step.subject in (Ref("likelihood"), Ref("best")) and _is_tiny(step.value) and not is_asked:
             log = formatter.log(step.value.log)
             conclusion += [_sign(",   ln ", may_break_before=True), subject[0], _sign(f" = {log}")]
@@ -181,4 +207,4 @@ def answer_line(
 
 
 def readable(number: Number) -> Number:
-    return replace(number, form="log") if -math.inf < number.log < _SMALLEST_ANSWER_LOG else number
+    return replace(number, form="log") if -_SMALLEST_ANSWER_LOG < abs(number.log) < math.inf else number

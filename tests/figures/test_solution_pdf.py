@@ -8,6 +8,7 @@ from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.examples import load_example
 from hmmstudio.teaching.numbers import Formatter
 from hmmstudio.teaching.solution import solve
+from tests.teaching.numeric import PROBLEMS, numeric_results
 from tests.teaching.telling import example, results_of
 from tests.teaching.test_solution import AWKWARD, named_model, output_of
 
@@ -52,3 +53,9 @@ def test_nothing_runs_into_the_margins_of_a4(read):
     boxes = read(Document.of(Parameters.of_model(model)), results_of(model, [0, 1] * 20), "-bbox", "log")
     assert 'width="595' in boxes
     assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < 545
+
+
+@pytest.mark.parametrize(("name", "answer"), [("negative", "0.35207"), ("counts", "0.13534")])
+def test_numeric_models_show_their_first_density(read, name, answer):
+    model, sequence = PROBLEMS[name]
+    assert answer in read(Document.of(Parameters.of_model(model)), numeric_results(model, sequence), "-raw")

@@ -8,6 +8,7 @@ import pytest
 from hmmstudio.core import HMMError
 from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.examples import load_example
+from tests.teaching.numeric import PROBLEMS
 from tests.teaching.test_solution import AWKWARD, CHINESE, compiled, named_model
 
 pytest.importorskip("PySide6.QtGui", exc_type=ImportError)
@@ -50,3 +51,16 @@ def test_far_apart_states_compile(tmp_path):
 def test_an_empty_document_is_refused():
     with pytest.raises(HMMError, match="no states"):
         tikz_of(Document())
+
+
+@pytest.mark.parametrize(
+    ("name", "parts"),
+    [
+        ("tiny", [r"$\mu$&$\sigma^2$", r"$-1\times10^{-9}$&$1\times10^{-18}$"]),
+        ("counts", [r"$\lambda$", "$9.5$"]),
+    ],
+)
+def test_numeric_emissions_are_a_table_of_their_parameters(name, parts, tmp_path):
+    tikz = tikz_of(Document.of(Parameters.of_model(PROBLEMS[name][0])), with_symbols=True)
+    assert all(part in tikz.replace(" ", "") for part in parts)
+    assert "high" in compiled(tikz, tmp_path)

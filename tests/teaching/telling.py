@@ -41,7 +41,7 @@ def text_of(pieces):
 
 
 def line_of(step, results, formatter=Formatter()):  # noqa: B008
-    working = write_out(step, results.model.emission.symbols, formatter)
+    working = write_out(step, results.alphabet, formatter)
     return text_of(working.subject + working.in_numbers)
 
 

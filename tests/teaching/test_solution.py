@@ -6,14 +6,17 @@ import shutil
 import subprocess
 
 import pytest
+from scipy import stats
 
 from hmmstudio import core
 from hmmstudio.teaching.latex import latex_document, latex_text, working_as_latex
 from hmmstudio.teaching.numbers import Formatter
-from hmmstudio.teaching.solution import Formula, Heading, Paragraph, Table, solve
+from hmmstudio.teaching.solution import solve
+from hmmstudio.teaching.solution_blocks import Formula, Heading, Paragraph, Table
 from hmmstudio.teaching.solution_text import as_latex, as_markdown
 from hmmstudio.teaching.tables import LETTERS, ResultTable
 from hmmstudio.teaching.working import Working, write_out
+from tests.teaching.numeric import BEYOND_FLOATS, PROBLEMS, numeric_results
 from tests.teaching.telling import example, results_of, text_of
 from tests.teaching.test_steps import MODES, steps_of, tenths
 
@@ -156,3 +159,56 @@ def test_every_kind_of_step_and_table_compiles(tmp_path):
     latex = latex_document(r"\documentclass{article}", [], list(pieces.values()))
     assert "pdflatex" in latex.splitlines()[0]
     assert compiled(latex, tmp_path)
+
+
+def tables(solution):
+    return {
+        t.caption: [[text_of([c]) for c in row[2:]] for row in t.rows] for t in blocks(solution, Table)[::-1]
+    }
+
+
+def test_a_gaussian_solution_has_its_parameters_its_densities_and_their_update():
+    model, sequence = PROBLEMS["negative"]
+    solution = solved(numeric_results(model, sequence), digits=10)
+    assert tables(solution)["The means μ and variances σ²"] == [["−1", "1"], ["2", "0.05"]]
+    densities = [float(row[0]) for row in tables(solution)["The emission densities b"]]
+    assert densities == pytest.approx(stats.norm.pdf(sequence, -1))
+    assert lines(solution)[0].startswith("b1(o1) = exp(−(−1.5 − (−1))² ÷ (2 × 1)) ÷ √(2π × 1) = 0.35206")
+    assert Heading("The new means and variances", 2) in solution.blocks
+    assert not re.search("probabilities [αβδ]|matrix B", " ".join(tables(solution)))
+
+
+def test_a_poisson_solution_has_its_rates():
+    solution = solved(numeric_results(*PROBLEMS["counts"]))
+    assert tables(solution)["The rates λ"] == [["2"], ["9.5"]]
+    column = [
+        float(row[0].replace("×10^(−", "e-").rstrip(")"))
+        for row in tables(solution)["The emission probabilities b"]
+    ]
+    assert column == pytest.approx([*stats.poisson.pmf([0, 11], 2), 1, stats.poisson.pmf(3, 2)], rel=1e-5)
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("name", [*PROBLEMS, *BEYOND_FLOATS])
+def test_awkward_numbers_are_solved(name, mode):
+    solution = solved(numeric_results(*(PROBLEMS | BEYOND_FLOATS)[name]), mode=mode)
+    assert not re.search(r"\bnan\b", as_latex(solution) + as_markdown(solution))
+
+
+@pytest.mark.parametrize(
+    ("name", "mode"), [("tiny", "plain"), ("gaps", "log"), ("tiny-rate", "scaled"), ("far-outlier", "log")]
+)
+def test_numeric_solutions_are_read_by_latex_and_pandoc(name, mode, tmp_path):
+    solution = solved(numeric_results(*(PROBLEMS | BEYOND_FLOATS)[name]), mode=mode)
+    assert "pdflatex" in as_latex(solution).splitlines()[0]
+    assert compiled(as_latex(solution), tmp_path)
+    assert not re.search(
+        "Overfull|Missing character|invalid in math", (tmp_path / "a.log").read_text(errors="replace")
+    )
+    markdown = as_markdown(solution).encode()
+    assert "$" not in output_of("pandoc", "-f", "gfm+tex_math_dollars", "--mathml", given=markdown)
+
+
+def test_a_symmetric_start_is_pointed_out():
+    model = core.HMM([0.5] * 2, [[0.5] * 2] * 2, core.Poisson([3, 3]))
+    assert "symmetric" in prose(solved(numeric_results(model, [1, 5])))

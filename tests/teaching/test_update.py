@@ -63,9 +63,9 @@ def test_long_sums_fold_and_agree_with_hmmlearn():
     theirs.startprob_, theirs.transmat_ = model.start.copy(), model.transition.copy()
     theirs.emissionprob_ = model.emission.probabilities.copy()
     theirs.fit(rolls)
-    for step_of, table in ((update.transition, theirs.transmat_), (update.emission, theirs.emissionprob_)):
+    for name, table in (("transition", theirs.transmat_), ("emission", theirs.emissionprob_)):
         for place, wanted in np.ndenumerate(table):
-            step = step_of(*place)
+            step = update.parameter(parameter(name, *place))
             assert math.exp(step.value.log) == pytest.approx(wanted)
             assert " + ⋯ + " in line_of(step, results)
     assert update.likelihood().value.log == pytest.approx(theirs.score(rolls))
