@@ -16,8 +16,8 @@ from hmmstudio.teaching.values import Values
 Numeric = core.Gaussian | core.Poisson
 
 _GAUSSIAN = Rule(
-    r"b_j(o) = \exp(-(o - \mu_j)^2 \,/\, 2\sigma_j^2) \,/\, \sqrt{2\pi\sigma_j^2}",
-    r"\ln b_j(o) = -(o - \mu_j)^2 \,/\, 2\sigma_j^2 - \ln(2\pi\sigma_j^2) \,/\, 2",
+    r"b_j(o) = \exp(-(o - \mu_j)^2 \,/\, (2\sigma_j^2)) \,/\, \sqrt{2\pi\sigma_j^2}",
+    r"\ln b_j(o) = -(o - \mu_j)^2 \,/\, (2\sigma_j^2) - \ln(2\pi\sigma_j^2) \,/\, 2",
 )
 _POISSON = Rule(
     r"b_j(o) = \lambda_j^o\, e^{-\lambda_j} \,/\, o!", r"\ln b_j(o) = o \ln \lambda_j - \lambda_j - \ln o!"

@@ -64,6 +64,8 @@ def latex_pieces(pieces: Iterable[Piece]) -> str:
 
 
 def _math(text: str) -> str:
+    # In "≈1" the sign belongs to the number, and must not be spaced as a relation.
+    text = text.replace("≈", "{≈}")
     text = re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: f"^{{{unicodedata.normalize('NFKC', power[0])}}}", text)
     text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text)
     return re.sub(r"\b(max|ln|exp)\b", r"\\\1", text).replace("   ", r" \quad ").translate(_MATH_SIGNS)

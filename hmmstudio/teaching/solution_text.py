@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from hmmstudio.i18n import _
 from hmmstudio.teaching.latex import latex_document, latex_pieces, latex_runs, latex_text
 from hmmstudio.teaching.notation import Run
 from hmmstudio.teaching.solution_blocks import (
@@ -65,7 +66,11 @@ def _text_of(runs: Iterable[Run]) -> str:
 def as_latex(solution: Solution) -> str:
     """A complete document."""
     title = rf"{{\LARGE\bfseries {latex_text(solution.title)}\par}}"
-    body = [title, *map(_latex_block, solution.blocks)]
+    body = [
+        "% " + _("Compile twice, so that the columns of the tables line up."),
+        title,
+        *map(_latex_block, solution.blocks),
+    ]
     return latex_document(r"\documentclass[a4paper]{article}", [_PREAMBLE], body)
 
 

@@ -127,7 +127,7 @@ def test_awkward_numbers_are_updated(name, mode):
         else:
             assert value_of(step) == pytest.approx(wanted, rel=1e-5, abs=0)
     for step in every_step(CountingStory(update)):
-        if step.value is not None and name != "offset":
+        if step.value is not None:
             assert_reads_true(step, update.results, Formatter(10, mode))
 
 
