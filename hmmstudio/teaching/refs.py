@@ -1,5 +1,6 @@
 """One kind of name for any number, shared by highlighting, the Working panel and editing."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, cast, get_args
 
 import numpy as np
@@ -40,6 +41,8 @@ class Ref(NamedTuple):
     j: int = -1
     # Bytes, because they remember their hash however long the path is.
     packed_path: bytes = b""
+    # With a longer memory: the states before `i`, oldest first.
+    past: tuple[int, ...] = ()
 
     @property
     def is_parameter(self) -> bool:
@@ -61,6 +64,10 @@ class Ref(NamedTuple):
         return self.j if self.quantity in ("start", "new_start") else self.i
 
     @property
+    def history(self) -> tuple[int, ...]:
+        return (*self.past, self.i)
+
+    @property
     def path(self) -> NDArray[np.int32]:
         return np.frombuffer(self.packed_path, np.int32)
 
@@ -71,3 +78,8 @@ def parameter(table: Table, row: int, column: int) -> Ref:
 
 def of_path(quantity: Quantity, path: ArrayLike, first: int = 0) -> Ref:
     return Ref(quantity, first, packed_path=np.asarray(path, np.int32).tobytes())
+
+
+def move(history: Sequence[int], target: int) -> Ref:
+    """The chance of `target` after a history. One of a single state is a row of A."""
+    return Ref("transition", -1, history[-1], target, past=tuple(history[:-1]))

@@ -31,6 +31,8 @@ class Results:
     # For numeric emissions, the codes point into the sequence's distinct observations: as typed, and as numbers.
     texts: tuple[str, ...] = ()
     numbers: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    # The rows of histories, as they were written.
+    written_histories: Mapping[tuple[int, ...], Sequence[float]] = field(default_factory=dict)
     # Not cached_property: on Python 3.11 it shares one lock among all instances, so a
     # worker thread's long computation would stall the window's short ones.
     _tables: dict[object, Any] = field(default_factory=dict, init=False)
