@@ -1,6 +1,6 @@
 """Array types, and the few operations on arrays that every algorithm shares."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ Mask = NDArray[np.bool_]
 Vector = Annotated[Floats, "float64", 1, True]
 Matrix = Annotated[Floats, "float64", 2, True]
 Codes = Annotated[Indices, "int32", 1, True]
+CodeTable = Annotated[Indices, "int32", 2, True]
 Offsets = Annotated[NDArray[np.int64], "int64", 1, True]
 VectorOut = Annotated[Floats, "float64", 1, False]
 MatrixOut = Annotated[Floats, "float64", 2, False]
@@ -38,6 +39,30 @@ def log(probabilities: Floats) -> Floats:
     """The natural logarithm, with -inf for 0 and no warning."""
     with np.errstate(divide="ignore"):
         return np.log(probabilities)
+
+
+def log_sum(logs: Floats) -> Floats:
+    """`logaddexp.reduce` over the first axis, at a fraction of its cost."""
+    peaks = logs.max(axis=0, initial=-np.inf)
+    peaks = np.where(np.isfinite(peaks), peaks, 0.0)
+    with np.errstate(over="ignore"):  # Only beside an inf, which is the answer anyway.
+        sums: Floats = log(np.exp(logs - peaks).sum(axis=0)) + peaks
+    return sums
+
+
+class Amounts(NamedTuple):
+    """Numbers with their logarithms, which stay right where the numbers round to 0 or to inf."""
+
+    values: Floats
+    logs: Floats
+
+    @classmethod
+    def from_logs(cls, logs: Floats) -> "Amounts":
+        with np.errstate(over="ignore"):
+            return cls(np.exp(logs), logs)
+
+    def frozen(self) -> "Amounts":
+        return Amounts(read_only(self.values), read_only(self.logs))
 
 
 def log_ratio(log_part: Floats, log_whole: Floats) -> Floats:

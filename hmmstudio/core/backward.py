@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
-from hmmstudio.core.arrays import Floats
+import numpy as np
+
+from hmmstudio.core.arrays import Floats, log_ratio
 from hmmstudio.core.encoding import Data
-from hmmstudio.core.log_space import sweep_backward
+from hmmstudio.core.log_space import sweep_backward, sweep_forward
 from hmmstudio.core.model import HMM
+from hmmstudio.core.pairs import by_state, fold
 from hmmstudio.core.problem import Problem
 
 
@@ -16,5 +19,18 @@ class Backward:
 
 def backward(model: HMM, data: Data) -> Backward:
     """Every β, however small. An impossible sequence gives -inf, not an error."""
-    sweep = sweep_backward(Problem.of(model, data))
-    return Backward(log_beta=sweep.messages + sweep.passed[:, None])
+    problem = Problem.of(model, data)
+    sweep = sweep_backward(problem)
+    messages = sweep.messages if model.order == 1 else _given_the_past(model, problem, sweep.messages)
+    return Backward(log_beta=messages + sweep.passed[:, None])
+
+
+def _given_the_past(model: HMM, problem: Problem, log_pairs: Floats) -> Floats:
+    """At order 2 the future depends on the previous state too, so that is weighed by the observations so far.
+
+    Then α β is still P(O, qₜ = i). A state that cannot have been reached is taken to have no previous one.
+    """
+    log_weights = sweep_forward(problem).messages
+    log_totals = fold(model, log_weights, np.logaddexp)
+    averages = log_ratio(fold(model, log_weights + log_pairs, np.logaddexp), log_totals)
+    return np.where(log_totals > -np.inf, averages, by_state(model, log_pairs)[..., 0])

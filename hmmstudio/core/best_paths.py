@@ -18,6 +18,7 @@ from hmmstudio.core.checks import as_index, as_whole_number
 from hmmstudio.core.encoding import Data
 from hmmstudio.core.errors import HMMError
 from hmmstudio.core.model import HMM
+from hmmstudio.core.pairs import by_state, fold_path
 from hmmstudio.core.problem import Problem, first_impossible
 from hmmstudio.core.viterbi import BestPath, Solution, backtrace, solve, ties_with
 from hmmstudio.i18n import Message
@@ -42,7 +43,7 @@ def best_paths(
     """
     k = as_whole_number(k, 1, "k")
     problem = Problem.of_one(model, sequence)
-    solution = solve(problem if through is None else _pinned(problem, through))
+    solution = solve(problem if through is None else _pinned(model, problem, through))
     if first_impossible(solution.best_scores) is not None:
         problem.require_possible(solve(problem).best_scores)
         return []
@@ -58,12 +59,13 @@ def best_paths(
     for group in groups:
         rank, (_, score) = len(ranked) + 1, group[0]
         ranked += [
-            RankedPath(path, model, log_best + score, rank, len(group) > 1, score) for path, _ in group
+            RankedPath(fold_path(model, path), model, log_best + score, rank, len(group) > 1, score)
+            for path, _ in group
         ]
     return ranked[:k]
 
 
-def _pinned(problem: Problem, through: Mapping[int, int]) -> Problem:
+def _pinned(model: HMM, problem: Problem, through: Mapping[int, int]) -> Problem:
     """Each pinned step gets an observation of its own, which only the pinned state can produce."""
     if not isinstance(through, Mapping):
         raise HMMError(Message("through must map steps to states."))
@@ -73,8 +75,8 @@ def _pinned(problem: Problem, through: Mapping[int, int]) -> Problem:
     for row, (given_step, given_state) in enumerate(through.items()):
         step = as_index(given_step, length, Message("A step to pass through"))
         place = Message("The state to pass through at position {position}", position=step + 1)
-        state = as_index(given_state, n, place)
-        rows[row, state] = problem.log_likelihoods[codes[step], state]
+        state = as_index(given_state, model.n_states, place)
+        by_state(model, rows)[row, state] = by_state(model, problem.log_likelihoods)[codes[step], state]
         log_peaks[row] = problem.log_peaks[codes[step]]
         codes[step] = len(problem.log_likelihoods) - 1 + row
     # The row for missing observations has to stay last.

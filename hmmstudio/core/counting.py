@@ -1,17 +1,18 @@
 """How often each parameter was used: counted along known states, or expected when they are hidden."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hmmstudio.core.arrays import Floats, Indices, Matrix, MatrixOut, Vector, VectorOut
+from hmmstudio.core.arrays import NO_VALUES, Floats, Indices, Matrix, MatrixOut, Vector, VectorOut
 from hmmstudio.core.categorical import Categorical
 from hmmstudio.core.checks import as_path, require_same_length
 from hmmstudio.core.encoding import Data, Encoded, as_encoded
 from hmmstudio.core.gaussian import Gaussian
 from hmmstudio.core.kernels import Kernel
 from hmmstudio.core.model import HMM
+from hmmstudio.core.pairs import fold
 from hmmstudio.core.posterior import expected_uses
 
 UNKNOWN = -1
@@ -24,6 +25,9 @@ class Counts:
     emission: Floats  # N×M for symbols. N×3 for numbers: Σw, Σw·x and Σw·(x − new mean)²
     variance_floor: Floats | float = 1e-300  # For all states or for each; only Gaussians have a use for it
     mean_rounding: Floats | float = 0.0  # What Σw·x / Σw loses of each mean, which matters at a large offset
+    histories: Floats = field(
+        default_factory=lambda: NO_VALUES
+    )  # H×N: the moves that follow these rows, not A
 
 
 def expected_counts(model: HMM, data: Data) -> Counts:
@@ -34,7 +38,13 @@ def expected_counts(model: HMM, data: Data) -> Counts:
 def expect(model: HMM, data: Encoded) -> tuple[Counts, float]:
     """The expected counts, and the log-likelihood that the same pass gives."""
     uses = expected_uses(model, data)
-    counts = _summed(model, data, uses.start, uses.transition, uses.emission)
+    moves = np.zeros(model.all_rows.shape)
+    moves[-1] = fold(model, uses.start)
+    if model.order == 1:
+        moves[:-1] = uses.transition
+    else:  # Pairs that follow one row pool their counts, and so do pairs with one current state.
+        np.add.at(moves, model.pairs.rows, fold(model, uses.transition))
+    counts = _summed(model, data, moves, fold(model, uses.emission))
     return with_floor_under(model, counts), uses.log_likelihood
 
 
@@ -44,11 +54,9 @@ def count(model: HMM, data: Data, path: ArrayLike) -> Counts:
     states = as_path(path, model.n_states, least=UNKNOWN)
     require_same_length(states, len(encoded))
     n = model.n_states
-    before = np.roll(states, 1)
-    before[encoded.offsets[:-1]] = n  # One more row, for the starts
-    moves = _tally(before, states, n + 1, n)
+    moves = tally(model.histories.pasts.rows_along(states, encoded.offsets), states, len(model.all_rows), n)
     n_codes = len(encoded.symbols) or len(encoded.levels)
-    return _summed(model, encoded, moves[n], moves[:n], _tally(encoded.codes, states, n_codes, n))
+    return _summed(model, encoded, moves, tally(encoded.codes, states, n_codes, n))
 
 
 def with_floor_under(model: HMM, counts: Counts) -> Counts:
@@ -58,21 +66,22 @@ def with_floor_under(model: HMM, counts: Counts) -> Counts:
     return replace(counts, variance_floor=np.minimum(counts.variance_floor, model.emission.variances))
 
 
-def _tally(rows: Indices, columns: Indices, height: int, width: int) -> Floats:
+def tally(rows: Indices, columns: Indices, height: int, width: int) -> Floats:
     known = (rows >= 0) & (columns >= 0)
     cells = rows[known].astype(np.intp) * width + columns[known]
     return np.bincount(cells, minlength=height * width).reshape(height, width).astype(np.float64)
 
 
-def _summed(model: HMM, data: Encoded, start: Floats, transition: Floats, weights: Floats) -> Counts:
-    """`weights` has a row for each code and a column for each state."""
+def _summed(model: HMM, data: Encoded, moves: Floats, weights: Floats) -> Counts:
+    """`moves` is laid out as `all_rows`. `weights` has a row for each code and a column for each state."""
+    start, transition, histories = moves[-1], moves[: model.n_states], moves[model.n_states : -1]
     if isinstance(model.emission, Categorical):
-        return Counts(start, transition, weights.T)
+        return Counts(start, transition, weights.T, histories=histories)
     moments, rounding = np.empty((model.n_states, 3)), np.zeros(model.n_states)
     _add_moments.sized(model.n_states, len(data.levels))(data.levels, weights, moments, rounding)
     if isinstance(model.emission, Gaussian):
-        return Counts(start, transition, moments, data.variance_floor, rounding)
-    return Counts(start, transition, moments)
+        return Counts(start, transition, moments, data.variance_floor, rounding, histories)
+    return Counts(start, transition, moments, histories=histories)
 
 
 @Kernel

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from hmmstudio.core.arrays import Codes, CodesOut, Floats, Indices, Matrix, Vector
+from hmmstudio.core.arrays import Codes, CodesOut, CodeTable, Floats, Indices, Matrix, Vector
+from hmmstudio.core.histories import Contexts
 from hmmstudio.core.kernels import Kernel, helper
 
 
@@ -10,6 +11,13 @@ def draw_path(start: Floats, transition: Floats, uniforms: Floats) -> Indices:
     """A walk along a Markov chain."""
     path = np.empty(len(uniforms), np.int32)
     _walk.sized(len(start), len(path))(_cumulative(np.vstack([transition, start])), uniforms, path)
+    return path
+
+
+def draw_with_memory(rows: Floats, contexts: Contexts, uniforms: Floats) -> Indices:
+    """A walk along a chain with histories, whose `all_rows` are given."""
+    path = np.empty(len(uniforms), np.int32)
+    _walk_contexts.sized(1, len(path))(_cumulative(rows), contexts.after, contexts.rows, uniforms, path)
     return path
 
 
@@ -43,6 +51,16 @@ def _walk(cumulative: Matrix, uniforms: Vector, path: CodesOut) -> None:
     for t in range(len(path)):
         state = _draw(cumulative, state, uniforms[t])
         path[t] = state
+
+
+@Kernel
+def _walk_contexts(
+    cumulative: Matrix, after: CodeTable, rows: Codes, uniforms: Vector, path: CodesOut
+) -> None:
+    context = 0
+    for t in range(len(path)):
+        path[t] = _draw(cumulative, rows[context], uniforms[t])
+        context = after[context, path[t]]
 
 
 @Kernel

@@ -64,7 +64,7 @@ class Encoded:
         kind = model.emission.kind
         if kind == "categorical":
             raise HMMError(Message("This model emits symbols, not numbers."))
-        checked = _as_sequences(sequences)
+        checked = as_sequences(sequences)
         offsets = _offsets(checked)
         values = read_only(read_values(checked, kind, partial(describe_step, offsets)))
         levels, codes = index_values(values, kind)
@@ -75,7 +75,7 @@ class Encoded:
         """Pack sequences that are already positions in the model's alphabet."""
         if model.emission.kind != "categorical":
             raise HMMError(Message("This model emits numbers, not symbols."))
-        checked = _as_sequences(sequences)
+        checked = as_sequences(sequences)
         offsets, symbols = _offsets(checked), model.emission.symbols
         try:
             codes = np.concatenate(checked, dtype=np.int64, casting="same_kind").reshape(offsets[-1])
@@ -101,7 +101,7 @@ def encode(model: HMM, sequences: Iterable[Iterable[Any]]) -> Encoded:
     """Check and pack many sequences of numbers or of symbols. A symbol is matched by its text."""
     if not isinstance(model.emission, Categorical):
         return Encoded.from_values(model, sequences)
-    checked = _as_sequences(sequences)
+    checked = as_sequences(sequences)
     offsets = _offsets(checked)
     codes = _look_up(_Codebook(model.emission.code_of), checked, int(offsets[-1]))
     if codes.min() == _UNKNOWN:
@@ -180,7 +180,7 @@ def _look_up(codebook: _Codebook, sequences: list[Any], length: int) -> Indices:
     return codebook.codes(chain.from_iterable(sequences))
 
 
-def _as_sequences(sequences: Iterable[Any]) -> list[Observations]:
+def as_sequences(sequences: Iterable[Any]) -> list[Observations]:
     if isinstance(sequences, str) or not isinstance(sequences, Iterable):
         raise HMMError(Message("A list of sequences is needed here. Put a single sequence in a list."))
     return [_as_sequence(sequence) for sequence in sequences]

@@ -8,6 +8,7 @@ from hmmstudio.core.arrays import Floats, Indices
 from hmmstudio.core.encoding import Data
 from hmmstudio.core.errors import HMMError
 from hmmstudio.core.model import HMM
+from hmmstudio.core.pairs import unfold_path
 from hmmstudio.core.problem import Problem
 from hmmstudio.core.scoring import log_factors
 from hmmstudio.i18n import Message
@@ -24,7 +25,7 @@ class AllPaths:
 def all_paths(model: HMM, sequence: Data) -> AllPaths:
     """Impossible paths are listed too, with -inf. Refuses more than `MOST_PATHS`."""
     problem = Problem.of_one(model, sequence)
-    n, length = problem.size
+    n, length = model.n_states, len(problem.codes)
     # Two states pass the limit within this many steps, and the full power could have a million digits.
     count = n ** min(length, MOST_PATHS.bit_length())
     if count > MOST_PATHS:
@@ -38,5 +39,5 @@ def all_paths(model: HMM, sequence: Data) -> AllPaths:
         )
     place_values = n ** np.arange(length, dtype=np.int32)[::-1]
     paths = np.arange(count, dtype=np.int32)[:, None] // place_values % n
-    moves, emissions = log_factors(problem, paths)
+    moves, emissions = log_factors(problem, unfold_path(model, paths))
     return AllPaths(paths, moves.sum(axis=1) + emissions.sum(axis=1))

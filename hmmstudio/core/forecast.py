@@ -10,6 +10,7 @@ from hmmstudio.core.checks import as_whole_number
 from hmmstudio.core.encoding import MISSING, Data
 from hmmstudio.core.log_space import sweep_forward
 from hmmstudio.core.model import HMM
+from hmmstudio.core.pairs import fold
 from hmmstudio.core.problem import Problem
 
 
@@ -31,7 +32,8 @@ def forecast(model: HMM, sequence: Data, steps: int) -> Forecast:
     sweep = sweep_forward(problem._replace(codes=codes, offsets=np.array([0, len(codes)], np.int64)))
     problem.require_possible(sweep.totals)
 
-    log_states = sweep.shares[len(problem.codes) :].copy()  # A view would keep the whole table alive.
+    # A view would keep the whole table alive.
+    log_states = fold(model, sweep.shares[len(problem.codes) :].copy(), np.logaddexp)
     log_observations = np.full((steps, len(model.emission.symbols)), -np.inf)
     if not isinstance(model.emission, Categorical):
         shares, emission = np.exp(log_states), model.emission

@@ -9,6 +9,7 @@ from hmmstudio.core.encoding import Data
 from hmmstudio.core.lazy import lazy
 from hmmstudio.core.log_space import sweep_forward
 from hmmstudio.core.model import HMM
+from hmmstudio.core.pairs import fold
 from hmmstudio.core.problem import Problem, first_impossible
 
 
@@ -33,7 +34,7 @@ def forward(model: HMM, data: Data) -> Forward:
     """Every α, however small. An impossible sequence gives -inf, not an error."""
     sweep = sweep_forward(Problem.of(model, data))
     return Forward(
-        log_filtered=sweep.shares,
+        log_filtered=fold(model, sweep.shares, np.logaddexp),
         log_scales=sweep.totals,
         log_likelihood=float(sweep.totals.sum()),
         impossible_at=first_impossible(sweep.totals),

@@ -51,6 +51,7 @@ def entries_to_guess(model: HMM, fixed: Fixed, keep_zeros: bool) -> Free:
     if keep_zeros:
         free.start[model.start == 0] = False
         free.transition[model.transition == 0] = False
+        free.histories[model.histories.rows == 0] = False
         if not isinstance(model.emission, Gaussian):  # A mean of 0 rules nothing out.
             free.emission[model.emission.table == 0] = False
     return free
@@ -68,11 +69,13 @@ def draw_guess(
         table = share_out(old.table, _symbol_weights(generator, n, len(old.symbols)), free.emission)
     else:
         table = np.where(free.emission, _numeric_table(generator, old, data), old.table)
-    return HMM(
+    histories = model.histories
+    rows = generator.uniform(1, 2, histories.rows.shape) + np.eye(n)[histories.pasts.current] * n * stickiness
+    return model.with_parameters(
         share_out(model.start, start, free.start),
         share_out(model.transition, transition, free.transition),
         with_table(old, table),
-        model.states,
+        histories.with_rows(share_out(histories.rows, rows, free.histories)),
     )
 
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from hmmstudio.core.arrays import Floats, Mask
 from hmmstudio.core.categorical import Categorical
+from hmmstudio.core.chain import MarkovChain
 from hmmstudio.core.errors import HMMError
 from hmmstudio.core.model import HMM
 from hmmstudio.i18n import Message
@@ -21,10 +22,12 @@ class Free(NamedTuple):
     start: Mask
     transition: Mask
     emission: Mask
+    histories: Mask  # H×N
 
 
 def free_entries(model: HMM, fixed: Fixed) -> Free:
-    free = Free(*(np.ones(p.shape, bool) for p in (model.start, model.transition, model.emission.table)))
+    tables = model.start, model.transition, model.emission.table, model.histories.rows
+    free = Free(*(np.ones(table.shape, bool) for table in tables))
     names = [fixed] if isinstance(fixed, str) or not isinstance(fixed, Iterable) else fixed
     for name in names:
         if name not in Free._fields:
@@ -43,7 +46,11 @@ def free_entries(model: HMM, fixed: Fixed) -> Free:
                     shape=entries.shape,
                 )
             )
-        entries[...] = ~held.astype(bool)
+        entries &= ~held.astype(bool)
+        if name == "transition" and not held.shape and held:  # Fixing it whole means that no move is learned.
+            free.histories[...] = False
+    if isinstance(model, MarkovChain):
+        free.emission[...] = False
     return free
 
 
@@ -58,6 +65,6 @@ def share_out(old: Floats, counts: Floats, free: Mask) -> Floats:
 def n_parameters(model: HMM, fixed: Fixed = ()) -> int:
     """How many numbers learning can choose. The last free entry of a distribution follows from the rest."""
     free = free_entries(model, fixed)
-    start, transition, symbols = (int(np.maximum(mask.sum(axis=-1) - 1, 0).sum()) for mask in free)
+    start, transition, symbols, histories = (int(np.maximum(mask.sum(axis=-1) - 1, 0).sum()) for mask in free)
     emission = symbols if isinstance(model.emission, Categorical) else int(free.emission.sum())
-    return start + transition + emission
+    return start + transition + emission + histories

@@ -15,8 +15,13 @@ def match_states(model: HMM, reference: HMM) -> tuple[int, ...]:
     from scipy.optimize import linear_sum_assignment
 
     found, wanted = (
-        np.column_stack([profiles(each.emission, reference.emission), each.transition.diagonal()])
+        np.column_stack([profiles(each.emission, reference.emission), _staying(each)])
         for each in (model, reference)
     )
     distances = [((found - state) ** 2).sum(axis=1) for state in wanted]
     return tuple(linear_sum_assignment(distances)[1].tolist())
+
+
+def _staying(model: HMM) -> list[float]:
+    """Where a state has a row for having stayed, that is learned from far more moves than its row of A."""
+    return [float(model.histories.get((i, i), row)[i]) for i, row in enumerate(model.transition)]

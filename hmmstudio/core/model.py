@@ -1,17 +1,28 @@
 """The hidden Markov model λ = (π, A, B)."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
-from typing import Any
+from itertools import product
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hmmstudio.core.arrays import Floats, Indices
+from hmmstudio.core.arrays import Floats, Indices, read_only
 from hmmstudio.core.checks import as_distributions, as_names, as_numbers
 from hmmstudio.core.emission import Emission, with_table
 from hmmstudio.core.errors import HMMError
+from hmmstudio.core.histories import GivenHistories, Histories, as_histories
+from hmmstudio.core.lazy import lazy
 from hmmstudio.i18n import Message
+
+if TYPE_CHECKING:  # Both are HMMs themselves, so they import this file.
+    from hmmstudio.core.chain import MarkovChain
+    from hmmstudio.core.pairs import Pairs
+
+MOST_SECOND_ORDER_STATES = 30
+_MOST_PAIR_EMISSIONS = 20_000_000
 
 _START = Message("start distribution π")
 _TRANSITION = Message("transition matrix A")
@@ -19,12 +30,17 @@ _TRANSITION = Message("transition matrix A")
 
 @dataclass(frozen=True, eq=False, init=False)
 class HMM:
-    """A frozen model, valid from construction. `transition[i, j]` leads from state i to state j."""
+    """A frozen model, valid from construction. `transition[i, j]` leads from state i to state j.
+
+    At order 2, a pair of states with a row in `histories` follows that row instead.
+    """
 
     start: Floats
     transition: Floats
     emission: Emission
     states: tuple[str, ...]
+    order: int
+    histories: Histories
 
     def __init__(
         self,
@@ -32,19 +48,78 @@ class HMM:
         transition: ArrayLike,
         emission: Emission,
         states: Iterable[object] | None = None,
+        *,
+        order: int | None = None,
+        histories: GivenHistories | None = None,
+    ) -> None:
+        self._set_chain(start, transition, states, order, histories)
+        _check_emission(self.n_states, emission)
+        object.__setattr__(self, "emission", emission)
+        if self.order > 1:
+            require_pairs_fit(self)
+
+    def _set_chain(
+        self,
+        start: ArrayLike,
+        transition: ArrayLike,
+        states: Iterable[object] | None,
+        order: int | None,
+        histories: GivenHistories | None,
     ) -> None:
         start = as_numbers(start, 1, _START)
         transition = as_numbers(transition, 2, _TRANSITION)
-        _check_shapes(len(start), transition, emission)
+        _check_transition(len(start), transition)
         names = as_names(states, len(start), Message("states"))
         object.__setattr__(self, "start", as_distributions(start, _START, names))
         object.__setattr__(self, "transition", as_distributions(transition, _TRANSITION, names))
-        object.__setattr__(self, "emission", emission)
         object.__setattr__(self, "states", names)
+        histories, order = as_histories(histories, order, names)
+        object.__setattr__(self, "order", order)
+        object.__setattr__(self, "histories", histories)
 
     @property
     def n_states(self) -> int:
         return len(self.states)
+
+    @lazy
+    def all_rows(self) -> Floats:
+        """Every distribution of a next state: the rows of A, then those of the histories, then π."""
+        return read_only(np.vstack([self.transition, self.histories.rows, self.start]))
+
+    @property
+    def chain(self) -> "MarkovChain":
+        """The hidden chain, without the emissions."""
+        from hmmstudio.core.chain import MarkovChain
+
+        if isinstance(self, MarkovChain):
+            return self
+        return MarkovChain(
+            self.start, self.transition, self.states, order=self.order, histories=self.histories
+        )
+
+    @lazy
+    def pairs(self) -> "Pairs":
+        """The first-order model over pairs (previous, current) that gives the same observations."""
+        from hmmstudio.core.pairs import Pairs
+
+        return Pairs(self)
+
+    def with_parameters(
+        self, start: ArrayLike, transition: ArrayLike, emission: Emission, histories: GivenHistories
+    ) -> "HMM":
+        """A model of the same sort, order and names. A chain stays a chain, and ignores `emission`."""
+        return HMM(start, transition, emission, self.states, order=self.order, histories=histories)
+
+    def with_every_pair(self) -> "HMM":
+        """The same distribution at order 2, with a row for every pair, so that learning can set each apart."""
+        pairs = self.pairs
+        rows: GivenHistories = {
+            (h, i): self.all_rows[pairs.rows[pairs.index(h, i)]]
+            for h, i in product(range(self.n_states), repeat=2)
+        }
+        raised = copy(self)
+        object.__setattr__(raised, "order", 2)
+        return raised.with_parameters(self.start, self.transition, self.emission, rows)
 
     def reordered(self, order: ArrayLike) -> "HMM":
         """The model whose state i has the parameters of state `order[i]`. The names stay in place."""
@@ -54,7 +129,34 @@ class HMM:
                 Message("The order must list each number from 0 to {last} once.", last=self.n_states - 1)
             )
         emission = with_table(self.emission, self.emission.table[old])
-        return HMM(self.start[old], self.transition[np.ix_(old, old)], emission, self.states)
+        new = np.argsort(old).tolist()
+        moved = {tuple(new[i] for i in history): row[old] for history, row in self.histories.items()}
+        histories = {history: moved[history] for history in sorted(moved, key=lambda key: (len(key), key))}
+        return self.with_parameters(self.start[old], self.transition[np.ix_(old, old)], emission, histories)
+
+
+def require_pairs_fit(model: HMM) -> None:
+    n = model.n_states
+    if model.order > 2:
+        raise HMMError(
+            Message("With hidden states, the order must be 1 or 2, not {order}.", order=model.order)
+        )
+    if n > MOST_SECOND_ORDER_STATES or n * (n + 1) * model.emission.table.shape[1] > _MOST_PAIR_EMISSIONS:
+        raise HMMError(
+            Message(
+                "This model is too large for order 2. The limits are {states} states, and {entries:,} entries "
+                "in B over pairs of states.",
+                states=MOST_SECOND_ORDER_STATES,
+                entries=_MOST_PAIR_EMISSIONS,
+            )
+        )
+
+
+def distinct(names: list[str]) -> list[str]:
+    """Names made of other names can clash, if those hold an arrow. Then each gets its number."""
+    if len(set(names)) == len(names):
+        return names
+    return [f"{name} ({number})" for number, name in enumerate(names, 1)]
 
 
 def names_at(names: tuple[str, ...], positions: Indices) -> list[str]:
@@ -70,7 +172,7 @@ def observations_at(model: HMM, codes: Indices, values: Floats) -> list[Any]:
     return numbers
 
 
-def _check_shapes(n_states: int, transition: Floats, emission: object) -> None:
+def _check_transition(n_states: int, transition: Floats) -> None:
     if transition.shape != (n_states, n_states):
         raise HMMError(
             Message(
@@ -80,6 +182,9 @@ def _check_shapes(n_states: int, transition: Floats, emission: object) -> None:
                 n=n_states,
             )
         )
+
+
+def _check_emission(n_states: int, emission: object) -> None:
     if not isinstance(emission, Emission):
         raise HMMError(Message("The emission must be given as Categorical(…), Gaussian(…) or Poisson(…)."))
     if emission.n_states != n_states:

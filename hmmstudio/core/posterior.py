@@ -11,6 +11,7 @@ from hmmstudio.core.arrays import Floats, log
 from hmmstudio.core.encoding import Data, Encoded, as_encoded
 from hmmstudio.core.log_space import Sweep, sweep_backward, sweep_forward
 from hmmstudio.core.model import HMM
+from hmmstudio.core.pairs import first_order, fold, width
 from hmmstudio.core.problem import Problem
 from hmmstudio.core.scaled import PlainProblem, Uses
 
@@ -18,17 +19,18 @@ from hmmstudio.core.scaled import PlainProblem, Uses
 def posterior(model: HMM, data: Data) -> Floats:
     """γ, with a row for each step. Raises `ImpossibleSequence`."""
     encoded = as_encoded(model, data)
-    gamma = scaled.posterior(PlainProblem.of(model, encoded))
+    gamma = scaled.posterior(PlainProblem.of(first_order(model, len(encoded)), encoded))
     if gamma is not None:
-        return gamma
+        return fold(model, gamma)
     problem = Problem.of(model, encoded)
     log_gamma, _ = combine_sweeps(sweep_forward(problem), sweep_backward(problem))
-    return np.exp(log_gamma)
+    return fold(model, np.exp(log_gamma))
 
 
 def expected_uses(model: HMM, data: Encoded) -> Uses:
-    """The sums of γ and ξ that Baum-Welch needs. Raises `ImpossibleSequence`."""
-    return scaled.expected_uses(PlainProblem.of(model, data)) or _uses_in_log_space(Problem.of(model, data))
+    """The sums of γ and ξ that Baum-Welch needs, over pairs at order 2. Raises `ImpossibleSequence`."""
+    plain = PlainProblem.of(first_order(model, len(data)), data)
+    return scaled.expected_uses(plain, width(model)) or _uses_in_log_space(Problem.of(model, data))
 
 
 def combine_sweeps(before: Sweep, after: Sweep) -> tuple[Floats, Floats]:

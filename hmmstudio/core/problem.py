@@ -9,11 +9,15 @@ from hmmstudio.core.encoding import Data, as_encoded, describe_step, locate
 from hmmstudio.core.errors import HMMError, ImpossibleSequence
 from hmmstudio.core.likelihood_rows import likelihood_rows
 from hmmstudio.core.model import HMM
+from hmmstudio.core.pairs import first_order
 from hmmstudio.i18n import Message
 
 
 class Problem(NamedTuple):
-    """ln bⱼ(oₜ) is `log_likelihoods[codes[t], j] + log_peaks[codes[t]]`, as `likelihood_rows` explains."""
+    """ln bⱼ(oₜ) is `log_likelihoods[codes[t], j] + log_peaks[codes[t]]`, as `likelihood_rows` explains.
+
+    For a second-order model, the states here are its pairs.
+    """
 
     start: Floats
     transition: Floats
@@ -26,6 +30,7 @@ class Problem(NamedTuple):
     @classmethod
     def of(cls, model: HMM, data: Data) -> "Problem":
         encoded = as_encoded(model, data)
+        model = first_order(model, len(encoded))
         rows = likelihood_rows(model.emission, encoded, in_logs=True)
         return cls(model.start, model.transition, encoded.codes, encoded.offsets, *rows)
 

@@ -13,6 +13,7 @@ from hmmstudio.core.counting import Counts
 from hmmstudio.core.emission import Emission
 from hmmstudio.core.errors import HMMError
 from hmmstudio.core.gaussian import Gaussian
+from hmmstudio.core.histories import name_of
 from hmmstudio.core.locks import Fixed, Free, free_entries, share_out
 from hmmstudio.core.model import HMM
 from hmmstudio.core.poisson import Poisson
@@ -26,27 +27,41 @@ class Update(NamedTuple):
 
 def reestimate(model: HMM, counts: Counts, fixed: Fixed = (), pseudocount: float = 0) -> Update:
     """The model that makes the counts most probable. Rows with no counts keep their values."""
-    if not (isinstance(pseudocount, Real) and 0 <= float(pseudocount) < 1e100):
-        raise HMMError(Message("The pseudocount must be 0 or more, not {value}.", value=repr(pseudocount)))
-    n = model.n_states
+    n, added = model.n_states, as_pseudocount(pseudocount)
     tables = [np.asarray(table, np.float64) for table in (counts.start, counts.transition, counts.emission)]
-    if [table.shape for table in tables] != [(n,), (n, n), (n, len(model.emission.symbols) or 3)]:
+    histories = np.asarray(counts.histories, np.float64)
+    shapes = [(n,), (n, n), (n, len(model.emission.symbols) or 3)]
+    if [table.shape for table in tables] != shapes or histories.size != model.histories.rows.size:
         raise HMMError(Message("The counts were made for a model of another shape."))
     start, transition, emission = tables
-    added = float(pseudocount)
     if isinstance(model.emission, Categorical):
         emission = emission + added
-    padded = replace(counts, start=start + added, transition=transition + added, emission=emission)
+    padded = replace(
+        counts,
+        start=start + added,
+        transition=transition + added,
+        emission=emission,
+        histories=histories.reshape(-1, n) + added,
+    )
     return update(model, padded, free_entries(model, fixed))
+
+
+def as_pseudocount(pseudocount: object) -> float:
+    if not (isinstance(pseudocount, Real) and 0 <= float(pseudocount) < 1e100):
+        raise HMMError(Message("The pseudocount must be 0 or more, not {value}.", value=repr(pseudocount)))
+    return float(pseudocount)
 
 
 def update(model: HMM, counts: Counts, free: Free) -> Update:
     """`reestimate` without the checks, for loops."""
-    updated = HMM(
+    histories = model.histories
+    if histories:
+        histories = histories.with_rows(share_out(histories.rows, counts.histories, free.histories))
+    updated = model.with_parameters(
         share_out(model.start, counts.start, free.start),
         share_out(model.transition, counts.transition, free.transition),
         _emission(model.emission, counts, free.emission),
-        model.states,
+        histories,
     )
     return Update(updated, tuple(_notices(updated, counts, free)))
 
@@ -77,11 +92,24 @@ def _notices(model: HMM, counts: Counts, free: Free) -> Iterator[Message]:
     left, heard = counts.transition.sum(axis=1), emitted_weights(model.emission, counts)
     never_left = (left == 0) & free.transition.any(axis=1)
     never_heard = (heard == 0) & free.emission.any(axis=1)
+    visits = counts.start + counts.transition.sum(axis=0) + left + heard
+    if model.histories:
+        followed, current = counts.histories.sum(axis=1), model.histories.pasts.current
+        # The row of A serves the first move, so it is normal for it to go unused beside the state's histories.
+        never_left[current[followed > 0]] = False
+        visits = visits + counts.histories.sum(axis=0)
+        unused = np.flatnonzero((followed == 0) & free.histories.any(axis=1))
+        if len(unused):
+            yield Message(
+                "Histories that nothing follows in the data keep their rows: {count:,} in all, such as “{history}”.",
+                count=len(unused),
+                history=name_of(list(model.histories)[unused[0]], model.states),
+            )
     if not counts.start.any() and free.start.any():
         yield Message("No sequence begins with a known state, so π is kept.")
     for i in np.flatnonzero(never_left | never_heard):
         state = model.states[i]
-        if counts.start[i] + counts.transition[:, i].sum() + left[i] + heard[i] == 0:
+        if visits[i] == 0:
             if has_symbols:
                 yield Message(
                     "State “{state}” is never visited, so its rows of A and B are kept.", state=state

@@ -5,8 +5,9 @@ from typing import Any
 
 from hmmstudio.core.arrays import NO_CODES, NO_VALUES, Floats, Indices, transposed
 from hmmstudio.core.categorical import Categorical
+from hmmstudio.core.chain import MarkovChain
 from hmmstudio.core.checks import as_whole_number, random_generator
-from hmmstudio.core.draws import draw_path
+from hmmstudio.core.draws import draw_path, draw_with_memory
 from hmmstudio.core.lazy import lazy
 from hmmstudio.core.model import HMM, observations_at
 from hmmstudio.core.paths import NamedPath
@@ -28,7 +29,12 @@ def sample(model: HMM, length: int, seed: int | None = None) -> Sample:
     generator = random_generator(seed)
     # Drawn a step at a time, so that a step's two numbers do not depend on the length.
     for_states, for_observations = transposed(generator.random((length, 2)))
-    path = draw_path(model.start, model.transition, for_states)
+    if model.histories:
+        path = draw_with_memory(model.all_rows, model.histories.pasts.contexts, for_states)
+    else:
+        path = draw_path(model.start, model.transition, for_states)
+    if isinstance(model, MarkovChain):
+        return Sample(path, model, path.copy(), NO_VALUES)
     if isinstance(model.emission, Categorical):
         return Sample(path, model, model.emission.draw(path, for_observations), NO_VALUES)
     # A child's stream does not depend on how much its parent has drawn.

@@ -100,13 +100,15 @@ def posterior(problem: PlainProblem) -> Floats | None:
     return None if result is None else result[0]
 
 
-def expected_uses(problem: PlainProblem) -> Uses | None:
+def expected_uses(problem: PlainProblem, width: int = 1) -> Uses | None:
+    """Each run of `width` states is judged as one: some pairs of a well-used state always fade away."""
     result = _forward_backward(problem, counting=True)
     if result is None:
         return None
     counts = result[1]
     # Re-estimation divides by these totals, which would magnify the floor in a state that is hardly visited.
     totals = np.concatenate([counts.transition.sum(axis=1), np.einsum("kj->j", counts.emission)])
+    totals = totals.reshape(-1, width).sum(axis=1)
     return None if ((totals > 0) & (totals < _LEAST_COUNT)).any() else counts
 
 

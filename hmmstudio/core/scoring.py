@@ -9,6 +9,7 @@ from hmmstudio.core.arrays import Floats, Indices, Mask, log
 from hmmstudio.core.checks import as_path, require_same_length
 from hmmstudio.core.encoding import Data
 from hmmstudio.core.model import HMM
+from hmmstudio.core.pairs import unfold_path
 from hmmstudio.core.problem import Problem
 
 
@@ -26,7 +27,7 @@ def score_path(model: HMM, sequence: Data, path: ArrayLike) -> PathScore:
     problem = Problem.of_one(model, sequence)
     states = as_path(path, model.n_states)
     require_same_length(states, len(problem.codes))
-    moves, emissions = log_factors(problem, states)
+    moves, emissions = log_factors(problem, unfold_path(model, states))
     log_prior, log_emission = float(moves.sum()), float(emissions.sum())
     return PathScore(
         log_prior, log_emission, log_prior + log_emission, moves == -np.inf, emissions == -np.inf

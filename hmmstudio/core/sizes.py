@@ -15,6 +15,7 @@ from hmmstudio.core.guess import blank_model, random_guess
 from hmmstudio.core.likelihood import log_likelihood
 from hmmstudio.core.locks import n_parameters
 from hmmstudio.core.model import HMM
+from hmmstudio.core.pairs import require_first_order
 from hmmstudio.core.poisson import Poisson
 from hmmstudio.core.reestimation import emitted_weights, reestimate
 from hmmstudio.core.restarts import best_of_restarts
@@ -36,6 +37,7 @@ class SizeFit:
 
 def compare_sizes(template: HMM, data: Data, sizes: Iterable[int], seed: int | None = 0) -> Iterator[SizeFit]:
     """Yield a fit for each number of states, smallest first. Arguments are checked at the call."""
+    require_first_order(template)
     encoded = as_encoded(template, data)
     ordered = sorted({as_whole_number(size, 1, "n_states") for size in sizes})
     random_generator(seed)

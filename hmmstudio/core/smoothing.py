@@ -9,6 +9,7 @@ from hmmstudio.core.checks import as_index
 from hmmstudio.core.encoding import Data
 from hmmstudio.core.log_space import sweep_backward, sweep_forward
 from hmmstudio.core.model import HMM
+from hmmstudio.core.pairs import first_order, fold, require_first_order
 from hmmstudio.core.paths import PerStepPath
 from hmmstudio.core.posterior import combine_sweeps
 from hmmstudio.core.problem import Problem
@@ -39,6 +40,7 @@ class Smoothed:
 
 def smooth(model: HMM, sequence: Data) -> Smoothed:
     """Raises `ImpossibleSequence`."""
+    require_first_order(model)
     problem = Problem.of_one(model, sequence)
     before = sweep_forward(problem)
     problem.require_possible(before.totals)
@@ -49,4 +51,5 @@ def smooth(model: HMM, sequence: Data) -> Smoothed:
 
 def posterior_path(model: HMM, sequence: Data) -> PerStepPath:
     """The state with the largest γ at each step. Raises `ImpossibleSequence`."""
-    return smooth(model, sequence).best_per_step()
+    log_gamma = smooth(first_order(model), sequence).log_gamma
+    return PerStepPath.through_lowest(model, best_in_rows(fold(model, log_gamma, np.logaddexp)))

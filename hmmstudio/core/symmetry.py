@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hmmstudio.core.arrays import Floats
+from hmmstudio.core.arrays import Floats, Positions
 from hmmstudio.core.emission import profiles
 from hmmstudio.core.model import HMM
 
@@ -17,6 +17,7 @@ def twin_states(model: HMM) -> tuple[int, int] | None:
         model.n_states > 1
         and _same(emission, emission[0])
         and _same(model.start @ model.transition, model.start)
+        and _same(model.histories.rows, model.transition[model.histories.pasts.current])
     ):
         visited = np.flatnonzero(model.start).tolist()
         if len(visited) > 1:
@@ -28,10 +29,17 @@ def twin_states(model: HMM) -> tuple[int, int] | None:
     for i, j in np.argwhere(np.triu(alike, 1)).tolist():
         swap = np.arange(model.n_states)
         swap[[i, j]] = j, i
-        if _same(emission[i], emission[j]) and _same(model.transition[np.ix_(swap, swap)], model.transition):
+        if _same(emission[i], emission[j]) and _same_moves(model, swap):
             return i, j
     return None
 
 
+def _same_moves(model: HMM, swap: Positions) -> bool:
+    swapped = ((tuple(swap[list(history)].tolist()), row[swap]) for history, row in model.histories.items())
+    return _same(model.transition[np.ix_(swap, swap)], model.transition) and all(
+        history in model.histories and _same(model.histories[history], row) for history, row in swapped
+    )
+
+
 def _same(a: Floats, b: Floats) -> bool:
-    return bool(np.abs(a - b).max() <= _TOLERANCE)
+    return bool(np.abs(a - b).max(initial=0) <= _TOLERANCE)

@@ -31,6 +31,7 @@ from hmmstudio.core.encoding import Data
 from hmmstudio.core.kernels import Kernel, helper
 from hmmstudio.core.lazy import lazy
 from hmmstudio.core.model import HMM
+from hmmstudio.core.pairs import fold, fold_path, require_first_order
 from hmmstudio.core.paths import NamedPath, PerStepPath
 from hmmstudio.core.problem import Problem, first_impossible
 
@@ -94,7 +95,7 @@ def viterbi(model: HMM, data: Data) -> BestPath:
     problem = Problem.of(model, data)
     solution = solve(problem)
     problem.require_possible(solution.best_scores)
-    return BestPath(solution.path, model, solution.log_probability)
+    return BestPath(fold_path(model, solution.path), model, solution.log_probability)
 
 
 def greedy_path(model: HMM, sequence: Data) -> PerStepPath:
@@ -102,11 +103,12 @@ def greedy_path(model: HMM, sequence: Data) -> PerStepPath:
     problem = Problem.of_one(model, sequence)
     solution = solve(problem)
     problem.require_possible(solution.best_scores)
-    return PerStepPath.through_lowest(model, best_in_rows(solution.scores))
+    return PerStepPath.through_lowest(model, best_in_rows(fold(model, solution.scores, np.maximum)))
 
 
 def viterbi_trellis(model: HMM, sequence: Data) -> ViterbiTrellis:
     """Every δ and ψ of one sequence, for display. An impossible sequence gives -inf, not an error."""
+    require_first_order(model)
     problem = Problem.of_one(model, sequence)
     scores, best_scores, path, log_probability = solve(problem)
     log_peaks = problem.log_peaks.take(problem.codes)
