@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hmmstudio.core import HMMError
+from hmmstudio.core import History, HMMError
 from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.kinds import COLUMN_KEYS, MEAN, RATE, VARIANCE
 from hmmstudio.document.numbers import written
@@ -18,7 +18,9 @@ _HMMLEARN = {
     "categorical": ("CategoricalHMM", "n_features=len(symbols), ", "model.emissionprob_", "B"),
     "gaussian": ("GaussianHMM", "", "model.means_, model.covars_", "means[:, None], variances[:, None]"),
     "poisson": ("PoissonHMM", "", "model.lambdas_", "rates[:, None]"),
+    "chain": ("CategoricalHMM", "n_features=len(states), ", "model.emissionprob_", "np.eye(len(states))"),
 }
+_MOST_COPIED_ENTRIES = 100_000
 _LATEX_COLUMNS = {MEAN: r"\mu", VARIANCE: r"\sigma^2", RATE: r"\lambda"}
 
 
@@ -27,6 +29,16 @@ def _python_rows(rows: Sequence[Row]) -> list[str]:
         "[" + ", ".join(cell.text if isinstance(cell, Ratio) else repr(cell) for cell in row.cells) + "]"
         for row in rows
     ]
+
+
+def _history_rows(parameters: Parameters) -> dict[History, Row]:
+    if len(parameters.histories) * len(parameters.states) > _MOST_COPIED_ENTRIES:
+        message = Message(
+            "{count:,} histories are too many to copy as text. Save the document instead.",
+            count=len(parameters.histories),
+        )
+        raise HMMError(message)
+    return dict(parameters.histories)
 
 
 def as_numpy(parameters: Parameters) -> str:
@@ -42,8 +54,12 @@ def as_numpy(parameters: Parameters) -> str:
         tables |= {
             COLUMN_KEYS[name]: vector(Row(cells)) for name, cells in parameters.numeric_columns().items()
         }
-    else:
+    elif not parameters.is_chain:
         names["symbols"], tables["B"] = repr(list(parameters.symbols)), matrix(parameters.emission)
+    if parameters.order > 1:
+        rows = _history_rows(parameters).items()
+        lines = "".join(f"    {history}: {_python_rows([row])[0]},\n" for history, row in rows)
+        tables |= {"order": str(parameters.order), "histories": f"{{\n{lines}}}"}
     return "import numpy as np\n\n" + "".join(
         f"{name} = {value}\n" for name, value in (names | tables).items()
     )
@@ -55,6 +71,10 @@ def as_hmmlearn(document: Document, sequence: NamedSequence | None) -> str:
         raise HMMError(problem.message)
     if not document.states:
         raise HMMError(Message("There is no model to copy yet."))
+    if document.parameters.histories:
+        raise HMMError(
+            Message("hmmlearn remembers only one step. Unfold the model, or lower its order to 1.")
+        )
     if sequence is None or not len(sequence):
         data = "X, _ = model.sample(10, random_state=0)\n"
     elif document.unknown_in(sequence.observations) or (sequence.observations.codes < 0).any():
@@ -62,9 +82,10 @@ def as_hmmlearn(document: Document, sequence: NamedSequence | None) -> str:
     elif document.parameters.is_numeric:
         data = f"X = np.array([{', '.join(map(written, sequence.observations.values))}]).reshape(-1, 1)\n"
     else:
+        alphabet = "states" if document.parameters.is_chain else "symbols"
         data = (
             f"observations = {sequence.observations.to_list()!r}\n"
-            "X = np.array([[symbols.index(symbol)] for symbol in observations])\n"
+            f"X = np.array([[{alphabet}.index(symbol)] for symbol in observations])\n"
         )
     name, options, targets, values = _HMMLEARN[document.parameters.kind]
     imports = f"import numpy as np\nfrom hmmlearn.hmm import {name}\n"
@@ -97,15 +118,16 @@ def as_latex(parameters: Parameters) -> str:
             opening, closing = rf"\left[\begin{{array}}{{{'c' * width}}}", r"\end{array}\right]"
         return opening + "\n" + " \\\\\n".join("  " + " & ".join(cells(row)) for row in rows) + "\n" + closing
 
-    emission = (
-        "".join(
-            f"{_LATEX_COLUMNS[name]} = ({', '.join(map(_latex_real, values))}), \\quad\n"
-            for name, values in parameters.numeric_columns().items()
-        )
-        or f"B = {matrix(parameters.emission)}, \\quad\n"
+    emission = "".join(
+        f"{_LATEX_COLUMNS[name]} = ({', '.join(map(_latex_real, values))}), \\quad\n"
+        for name, values in parameters.numeric_columns().items()
+    ) or ("" if parameters.is_chain else f"B = {matrix(parameters.emission)}, \\quad\n")
+    histories = "".join(
+        f"a_{{{','.join(str(i + 1) for i in history)},\\cdot}} = ({', '.join(cells(row))}), \\quad\n"
+        for history, row in _history_rows(parameters).items()
     )
     return (
         f"A = {matrix(parameters.transition)}, \\quad\n"
-        f"{emission}"
+        f"{histories}{emission}"
         f"\\pi = ({', '.join(cells(parameters.start[0]))})^{{\\mathrm{{T}}}}\n"
     )

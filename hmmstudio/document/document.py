@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hmmstudio import core
+from hmmstudio.core import History
+from hmmstudio.core.histories import name_of
 from hmmstudio.document.colours import default_state_colours, default_symbol_colours
+from hmmstudio.document.history_rows import HistoryRows, HistoryValues
 from hmmstudio.document.kinds import (
     LARGEST_OBSERVATION,
     NUMERIC_COLUMNS,
@@ -17,6 +20,7 @@ from hmmstudio.document.kinds import (
     NumericRow,
     are_observable,
 )
+from hmmstudio.document.limits import check_hidden_order
 from hmmstudio.document.rows import Cells, Row, looks_transposed
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.setting import Setting
@@ -37,23 +41,39 @@ class Parameters:
     transition: tuple[Row, ...] = ()
     emission: tuple[Row, ...] = ()
     # A numeric kind has no symbols, and each row of B holds a state's μ and σ², or its λ.
+    # A chain has neither symbols nor rows of B.
     kind: EmissionKind = "categorical"
+    order: int = 1
+    # Rows for pasts of 2 to `order` states. Where a past has none, its longest suffix with a row serves.
+    histories: HistoryRows = field(default_factory=HistoryRows)
+
+    def __post_init__(self) -> None:
+        # Checked here so that the edit is refused, whichever it is, and `model` never fails.
+        if self.order > 1 and not self.is_chain:
+            check_hidden_order(self.order, len(self.states), len(self.columns("emission")))
 
     @classmethod
     def of_model(cls, model: core.HMM) -> Self:
         def rows(table: NDArray[np.float64], row_type: type[Row] = Row) -> tuple[Row, ...]:
             return tuple(row_type(tuple(row)) for row in table.tolist())
 
+        chain = cls(
+            model.states,
+            start=rows(model.start[None]),
+            transition=rows(model.transition),
+            kind="chain",
+            order=model.order,
+            histories=HistoryRows.of(model.histories.pasts.states, model.histories.rows, {}),
+        )
+        if isinstance(model, core.MarkovChain):
+            return chain
         emission = model.emission
         table = rows(emission.table, Row if emission.symbols else NumericRow)
-        return cls(
-            model.states,
-            emission.symbols,
-            rows(model.start[None]),
-            rows(model.transition),
-            table,
-            emission.kind,
-        )
+        return replace(chain, symbols=emission.symbols, emission=table, kind=emission.kind)
+
+    @property
+    def is_chain(self) -> bool:
+        return self.kind == "chain"
 
     @property
     def is_numeric(self) -> bool:
@@ -69,7 +89,26 @@ class Parameters:
         return NUMERIC_COLUMNS.get(self.kind, self.symbols) if table == "emission" else self.states
 
     def row(self, ref: Ref) -> Row:
-        return self.rows(ref.table)[ref.i]
+        return self.histories[ref.history] if ref.past else self.rows(ref.table)[ref.i]
+
+    def row_after(self, past: History) -> Row:
+        """The row that the next state follows."""
+        suffixes = (past[k:] for k in range(len(past) - 1))
+        return next((self.histories[s] for s in suffixes if s in self.histories), self.transition[past[-1]])
+
+    def name_of(self, history: History) -> str:
+        return name_of(history, self.states)
+
+    def length_problem(self, history: History) -> Message | None:
+        if len(history) < 2:
+            return Message("A history needs at least two states. The row of a single state is in A.")
+        if len(history) > self.order:
+            return Message(
+                "A history of {length} states is too long for order {order}.",
+                length=len(history),
+                order=self.order,
+            )
+        return None
 
     def cell(self, ref: Ref) -> float:
         return self.row(ref).cells[ref.j]
@@ -101,6 +140,8 @@ class Parameters:
         return ref.i, 1 + ref.j + len(self.states) * (ref.quantity == "emission")
 
     def holds(self, ref: Ref) -> bool:
+        if ref.past:
+            return ref.quantity == "transition" and ref.history in self.histories and ref.j < len(self.states)
         return ref.is_parameter and ref.i < len(self.rows(ref.table)) and ref.j < len(self.columns(ref.table))
 
     def with_rows(self, table: Table, rows: Mapping[int, Row]) -> "Parameters":
@@ -113,6 +154,7 @@ class Parameters:
         return replace(self, start=start, transition=transition, emission=emission)
 
     def drafts(self) -> Iterator[tuple[Table, int, Row]]:
+        """Those of π, A and B. The histories list their own."""
         return ((table, i, row) for table in TABLES for i, row in enumerate(self.rows(table)) if row.is_draft)
 
     def is_transposed(self, table: Table) -> bool:
@@ -123,20 +165,26 @@ class Parameters:
 
     @property
     def has_drafts(self) -> bool:
-        return any(self.drafts())
+        return any(self.drafts()) or any(self.histories.drafts())
 
     @cached_property
     def values(self) -> dict[Table, list[Cells]]:
         """The last valid cells of each row; empty where a row has never been valid."""
-        return {table: [row.values or () for row in self.rows(table)] for table in TABLES}
+        values = {table: [row.values or () for row in self.rows(table)] for table in TABLES}
+        if self.is_chain:
+            values["emission"] = list(map(tuple, np.eye(len(self.states)).tolist()))
+        return values
 
     @cached_property
     def model(self) -> core.HMM | None:
-        values = self.values
-        if not all(row for rows in values.values() for row in rows):
+        values, histories = self.values, self.histories.valid()
+        if histories is None or not all(row for rows in values.values() for row in rows):
             return None
+        start, moves = values["start"][0], values["transition"]
+        if self.kind == "chain":
+            return core.MarkovChain(start, moves, self.states, order=self.order, histories=histories)
         emission = core.emission_of(self.kind, values["emission"], self.symbols)
-        return core.HMM(values["start"][0], values["transition"], emission, self.states)
+        return core.HMM(start, moves, emission, self.states, order=self.order, histories=histories)
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +203,10 @@ class Document:
     # The parameters that learning leaves alone.
     locks: frozenset[Ref] = frozenset()
 
+    def __post_init__(self) -> None:
+        if self.parameters.is_chain:
+            object.__setattr__(self, "symbol_colours", self.state_colours)
+
     @classmethod
     def of(cls, parameters: Parameters) -> Self:
         return cls(
@@ -170,10 +222,22 @@ class Document:
 
     @property
     def symbols(self) -> tuple[str, ...]:
-        return self.parameters.symbols
+        """What a sequence may hold. For a chain, that is its states."""
+        return self.states if self.parameters.is_chain else self.parameters.symbols
 
     def with_rows(self, table: Table, rows: Mapping[int, Row]) -> "Document":
         return replace(self, parameters=self.parameters.with_rows(table, rows))
+
+    def with_histories(self, rows: Mapping[History, Row]) -> "Document":
+        if not rows:
+            return self
+        histories = self.parameters.histories.with_rows(rows)
+        return replace(self, parameters=replace(self.parameters, histories=histories))
+
+    @property
+    def locks_histories(self) -> bool:
+        """They are locked along with the whole of A."""
+        return sum(ref.table == "transition" for ref in self.locks) == len(self.states) ** 2 > 0
 
     @property
     def fixed(self) -> dict[str, NDArray[np.bool_]]:
@@ -184,7 +248,12 @@ class Document:
         }
         for ref in self.locks:
             masks[ref.table][ref.i, ref.j] = True
-        return {table: mask[0] if table == "start" else mask for table, mask in masks.items() if mask.any()}
+        fixed: dict[str, NDArray[np.bool_]] = {
+            table: mask[0] if table == "start" else mask for table, mask in masks.items() if mask.any()
+        }
+        if self.parameters.histories and self.locks_histories:
+            fixed["histories"] = np.array(True)
+        return fixed
 
     def unknown_in(self, tokens: Tokens) -> list[str]:
         """The observations that this kind of model cannot take, whatever its parameters."""
@@ -203,6 +272,8 @@ class Document:
             return Message("“{token}” at position {position} is not a number.", **place)
         if self.parameters.kind == "poisson":
             return Message("“{token}” at position {position} is not a count: 0, 1, 2 and so on.", **place)
+        if self.parameters.is_chain:
+            return Message("“{token}” at position {position} is not one of the chain's states.", **place)
         return Message("“{token}” at position {position} is not one of the model's symbols.", **place)
 
     def encode(self, sequences: Iterable[NamedSequence]) -> core.Encoded:
@@ -231,9 +302,16 @@ class Document:
             sequence = NamedSequence("", Tokens.of(()))
         path = None if sequence.states is None else sequence.states.positions_in(self.states)
         tokens, values = sequence.observations, self.parameters.values
+        results = partial(
+            Results,
+            model,
+            written=values,
+            true_path=path,
+            written_histories=HistoryValues(self.parameters.histories),
+        )
         if self.parameters.is_numeric:
-            return Results(model, tokens.codes, values, path, texts=tokens.vocabulary, numbers=tokens.numbers)
-        return Results(model, tokens.positions_in(self.symbols), values, path, self.aliases)
+            return results(tokens.codes, texts=tokens.vocabulary, numbers=tokens.numbers)
+        return results(tokens.positions_in(self.symbols), aliases=self.aliases)
 
 
 @dataclass(frozen=True, eq=False)

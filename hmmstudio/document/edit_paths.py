@@ -15,7 +15,7 @@ def set_path(document: Document, index: int, path: Tokens | None) -> Document:
     return edit_sequences.set_sequence(document, index, replace(document.sequences[index], path=path))
 
 
-def _parse_path(text: str, states: tuple[str, ...]) -> Tokens:
+def parse_path(text: str, states: tuple[str, ...]) -> Tokens:
     """States go by their names or by their numbers, counted from 1. A name wins."""
     numbers = {str(k): state for k, state in enumerate(states, 1)}
     for aliases in ({}, {number: state for number, state in numbers.items() if number not in states}):
@@ -39,7 +39,7 @@ def _parse_path(text: str, states: tuple[str, ...]) -> Tokens:
 
 def type_path(document: Document, index: int, text: str) -> Document:
     """Where there are no observations, the path gets as many missing ones."""
-    path = _parse_path(text, document.states)
+    path = parse_path(text, document.states)
     if not len(path):
         return document
     length = len(document.sequences[index]) if document.sequences else 0
@@ -67,7 +67,7 @@ def _with_true_states(document: Document, index: int, states: Tokens) -> Documen
 
 def type_states(document: Document, index: int, text: str) -> Document:
     """The steps beyond the typed states are unknown."""
-    states = _parse_path(text, document.states)
+    states = parse_path(text, document.states)
     length = len(document.sequences[index]) if document.sequences else 0
     if len(states) > length:
         raise HMMError(

@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+import numpy as np
+from numpy.typing import NDArray
+
 from hmmstudio import core
 from hmmstudio.document.document import Document
 from hmmstudio.document.limits import check_length
@@ -65,18 +68,20 @@ def substitute(document: Document, index: int, names: Mapping[str, str | None]) 
     return set_sequence(document, index, replace(sequence, observations=sequence.observations.renamed(names)))
 
 
+def measurements(model: core.HMM, values: NDArray[np.float64]) -> Tokens:
+    """A measurement has only so many digits, and these are enough to tell any two states apart."""
+    emission = model.emission
+    decimals = decimals_for(emission.variances.min() ** 0.5, 4) if isinstance(emission, core.Gaussian) else 0
+    return Tokens.of(written(round(value, decimals)) for value in values.tolist())
+
+
 def draw_sample(model: core.HMM, length: int, seed: int) -> NamedSequence:
     check_length(length, model.n_states)
     sample = core.sample(model, length, seed)
     if model.emission.symbols:
         observations = Tokens.from_codes(model.emission.symbols, sample.codes)
     else:
-        # A measurement has only so many digits, and these are enough to tell any two states apart.
-        emission = model.emission
-        decimals = (
-            decimals_for(emission.variances.min() ** 0.5, 4) if isinstance(emission, core.Gaussian) else 0
-        )
-        observations = Tokens.of(written(round(value, decimals)) for value in sample.values.tolist())
+        observations = measurements(model, sample.values)
     return NamedSequence(_("Sample"), observations, Tokens.from_codes(model.states, sample.path), seed)
 
 

@@ -15,7 +15,8 @@ from hmmstudio.document.numbers import decimals_for, written
 from hmmstudio.document.rows import Cells, Row
 from hmmstudio.i18n import Message
 
-EmissionKind = Literal["categorical", "gaussian", "poisson"]
+# A plain chain has no emissions: its states are what is observed.
+EmissionKind = Literal["categorical", "gaussian", "poisson", "chain"]
 
 MEAN, VARIANCE, RATE = "μ", "σ²", "λ"
 NUMERIC_COLUMNS: dict[EmissionKind, tuple[str, ...]] = {"gaussian": (MEAN, VARIANCE), "poisson": (RATE,)}

@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from hmmstudio.core import History
 from hmmstudio.document import edit_sequences, edit_structure, edit_values
 from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.kinds import are_observable
 from hmmstudio.document.numbers import DECIMAL_COMMA, GROUPED_DIGITS, observed_number, written
+from hmmstudio.document.rearranging import is_placeholder
 from hmmstudio.document.rows import Row
 from hmmstudio.document.sequences import Tokens
 from hmmstudio.document.starting_values import few_symbols
 from hmmstudio.i18n import Message
-from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES, Table
+from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES, Ref, Table, move, parameter
 
 Edit = Callable[[Document], Document]
 
@@ -30,6 +32,8 @@ class Problem:
     repairs: tuple[Repair, ...] = ()
     # The draft row that it is about. A whole table has row -1.
     place: tuple[Table, int] | None = None
+    # Set instead of `place`, for the draft row of a history.
+    history: History | None = None
 
 
 def row_name(parameters: Parameters, table: Table, index: int) -> Message:
@@ -40,12 +44,24 @@ def row_name(parameters: Parameters, table: Table, index: int) -> Message:
     return Message("Row “{state}” of the emission matrix B", state=parameters.states[index])
 
 
+def history_name(parameters: Parameters, history: History) -> Message:
+    return Message("The row after “{history}”", history=parameters.name_of(history))
+
+
 def rounding_note(parameters: Parameters, table: Table, index: int) -> Message:
     """Tells the user that a row, as it stands in `parameters`, is being rescaled."""
+    return _rounded(row_name(parameters, table, index), parameters.rows(table)[index])
+
+
+def history_rounding_note(parameters: Parameters, history: History, row: Row) -> Message:
+    return _rounded(history_name(parameters, history), row)
+
+
+def _rounded(name: Message, row: Row) -> Message:
     return Message(
         "{row} summed to {total:.10g}, which is only rounding, so it was rescaled to 1.",
-        row=row_name(parameters, table, index),
-        total=parameters.rows(table)[index].total,
+        row=name,
+        total=row.total,
     )
 
 
@@ -82,20 +98,25 @@ def model_problems(parameters: Parameters) -> Iterator[Problem]:
             )
             continue
         for index, row in drafts:
-            message = Message(
-                "{row} sums to {total:.10g}, not 1.", row=row_name(parameters, table, index), total=row.total
-            )
-            yield Problem(message, _row_repairs(table, index, row), (table, index))
+            message = _wrong_sum(row_name(parameters, table, index), row)
+            yield Problem(message, _row_repairs(parameter(table, index, 0), row), (table, index))
+    for history, row in parameters.histories.drafts():
+        message = _wrong_sum(history_name(parameters, history), row)
+        yield Problem(message, _row_repairs(move(history, 0), row), history=history)
 
 
-def _row_repairs(table: Table, index: int, row: Row) -> tuple[Repair, ...]:
+def _wrong_sum(name: Message, row: Row) -> Message:
+    return Message("{row} sums to {total:.10g}, not 1.", row=name, total=row.total)
+
+
+def _row_repairs(ref: Ref, row: Row) -> tuple[Repair, ...]:
     options = (
         (Message("Rescale"), row.rescaled() if row.total else None),
         (Message("Fill the rest"), row.filled()),
         (Message("Revert"), row.reverted() if row.previous else None),
     )
     return tuple(
-        Repair(label, partial(edit_values.set_row, table=table, index=index, row=repaired))
+        Repair(label, partial(edit_values.set_row_at, ref=ref, row=repaired))
         for label, repaired in options
         if repaired is not None
     )
@@ -120,7 +141,10 @@ def sequence_problem(document: Document, index: int) -> Problem | None:
         message = Message("{problem} The nearest is “{symbol}”.", problem=message, symbol=folded[near])
         label = Message("Use “{symbol}”", symbol=folded[near])
         repairs.append(Repair(label, partial(substitute, names={token: folded[near]})))
-    if len(unknown) == 1:
+    if document.parameters.is_chain:
+        many = Message("Add {count} new states", count=len(unknown))
+        label = Message("Add it as a state") if len(unknown) == 1 else many
+    elif len(unknown) == 1:
         label = Message("Add it as a symbol")
     else:
         label = Message("Add {count} new symbols", count=len(unknown))
@@ -163,9 +187,7 @@ def _naming_repairs(document: Document, index: int, unknown: list[str]) -> Itera
     """A B pasted without labels leaves some or all symbols unnamed, and a sequence can name them."""
     used = set(document.sequences[index].observations.vocabulary)
     free = [
-        k
-        for k, name in enumerate(document.symbols)
-        if edit_structure.is_placeholder(name) and name not in used
+        k for k, name in enumerate(document.parameters.symbols) if is_placeholder(name) and name not in used
     ]
     if len(unknown) > len(free):
         return

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -10,15 +10,18 @@ from typing import Annotated, Literal, NamedTuple
 import msgspec
 
 from hmmstudio.core import HMMError
+from hmmstudio.core.histories import as_order
 from hmmstudio.document.colours import is_colour
 from hmmstudio.document.document import Document, Parameters, SavedScene
 from hmmstudio.document.edit_sequences import add_sequences
+from hmmstudio.document.file_values import FileCells, check_count, read_cells
+from hmmstudio.document.history_file import StatedHistory, read_histories
 from hmmstudio.document.kinds import COLUMN_KEYS, NUMERIC_COLUMNS, EmissionKind, NumericRow, check_value
 from hmmstudio.document.limits import check_shape
-from hmmstudio.document.numbers import parse_number, parse_real, written
+from hmmstudio.document.numbers import parse_real, written
 from hmmstudio.document.paste.sequences import parse_sequence
 from hmmstudio.document.problems import rescale_rounded_rows, row_name
-from hmmstudio.document.rows import Cells, Row, looks_transposed, sums_to_one
+from hmmstudio.document.rows import Cells, Row, looks_transposed
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.setting import MOST_RIVALS, Setting
 from hmmstudio.document.text_files import read_text
@@ -28,7 +31,6 @@ from hmmstudio.teaching.refs import Ref, Table, parameter
 FORMAT = 1
 SUFFIX = ".hmm.json"
 
-_Cells = list[float | str]
 _Name = str | int
 _Steps = list[_Name | None] | str
 _Observations = list[_Name | float | None] | str
@@ -42,17 +44,17 @@ class _Strict(msgspec.Struct, forbid_unknown_fields=True):
 
 class _Categorical(_Strict, tag_field="kind", tag="categorical"):
     symbols: list[_Name]
-    probabilities: list[_Cells]
+    probabilities: list[FileCells]
     aliases: dict[str, str] = {}
 
 
 class _Gaussian(_Strict, tag_field="kind", tag="gaussian"):
-    means: _Cells
-    variances: _Cells
+    means: FileCells
+    variances: FileCells
 
 
 class _Poisson(_Strict, tag_field="kind", tag="poisson"):
-    rates: _Cells
+    rates: FileCells
 
 
 class _Sequence(_Strict):
@@ -66,15 +68,18 @@ class _Sequence(_Strict):
 class _Draft(_Strict):
     table: Table
     row: _Index
-    previous: _Cells | None = None
+    previous: FileCells | None = None
     typed: frozenset[_Index] = frozenset()
 
 
 class _Model(_Strict):
     states: list[_Name]
-    start: _Cells
-    transition: list[_Cells]
-    emission: _Categorical | _Gaussian | _Poisson
+    start: FileCells
+    transition: list[FileCells]
+    emission: _Categorical | _Gaussian | _Poisson | msgspec.UnsetType = msgspec.UNSET
+    order: int = 1
+    histories: list[StatedHistory] = []
+    aliases: dict[str, str] = {}
     sequences: tuple[_Sequence, ...] = ()
     drafts: tuple[_Draft, ...] = ()
     locks: dict[Table, bool | list[tuple[_Index, _Index]]] = {}
@@ -145,18 +150,21 @@ def _scene(scene: _Scene) -> SavedScene:
 
 
 def _model(file: _Model) -> Loaded:
-    document = _with_looks(Document.of(_parameters(file)), file)
+    parameters = replace(_parameters(file), order=as_order(file.order))
+    histories, history_notes = read_histories(file.histories, parameters)
+    document = _with_looks(Document.of(replace(parameters, histories=histories)), file)
     document = replace(document, locks=frozenset(_locks(file, document.parameters)))
     saved_drafts = {(draft.table, draft.row): draft for draft in file.drafts}
     unexplained = []
     for table, index, row in document.parameters.drafts():
         if draft := saved_drafts.get((table, index)):
-            document = document.with_rows(table, {index: _restored(row, draft, document.parameters)})
+            previous = read_cells(draft.previous or [], row_name(parameters, table, index))
+            document = document.with_rows(table, {index: row.restored(previous, draft.typed)})
         else:
             unexplained.append((table, index))
     document, notes = rescale_rounded_rows(document, unexplained)
     sequences = [_sequence(item, k, document) for k, item in enumerate(file.sequences)]
-    return Loaded(add_sequences(document, sequences), notes)
+    return Loaded(add_sequences(document, sequences), notes + history_notes)
 
 
 def _decode(text: str) -> _File:
@@ -196,10 +204,11 @@ def _json(text: str) -> object:
 
 def _unique_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
     """Left to itself, JSON keeps the last of two values without a word."""
-    for key, uses in Counter(key for key, _value in pairs).items():
-        if uses > 1:
-            raise HMMError(Message("The key “{key}” appears more than once.", key=key))
-    return dict(pairs)
+    content = dict(pairs)
+    if len(content) < len(pairs):
+        key = next(key for key, uses in Counter(key for key, _value in pairs).items() if uses > 1)
+        raise HMMError(Message("The key “{key}” appears more than once.", key=key))
+    return content
 
 
 def _names(values: list[_Name], key: str) -> tuple[str, ...]:
@@ -212,36 +221,11 @@ def _names(values: list[_Name], key: str) -> tuple[str, ...]:
     return names
 
 
-def _check_count(place: object, items: Sequence[object], expected: int) -> None:
-    if len(items) != expected:
-        message = Message(
-            "{place} has {found} entries where {expected} are needed.",
-            place=place,
-            found=len(items),
-            expected=expected,
-        )
-        raise HMMError(message)
-
-
-def _cells(values: _Cells, place: Message) -> Cells:
-    try:
-        cells = tuple(parse_number(value) if isinstance(value, str) else value for value in values)
-    except HMMError as error:
-        raise HMMError(Message("{place}: {problem}", place=place, problem=error.message)) from error
-    for cell in cells:
-        # A slip such as 5 for .5 still opens, as a draft to repair.
-        if not 0 <= cell <= 1e12:
-            raise HMMError(
-                Message("{place} holds {value:g}, which is not a probability.", place=place, value=cell)
-            )
-    return cells
-
-
-def _rows(names: Parameters, table: Table, rows: list[_Cells]) -> tuple[Row, ...]:
+def _rows(names: Parameters, table: Table, rows: list[FileCells]) -> tuple[Row, ...]:
     places = [row_name(names, table, index) for index in range(len(rows))]
     for place, row in zip(places, rows, strict=True):
-        _check_count(place, row, len(names.columns(table)))
-    return tuple(Row(_cells(row, place)) for place, row in zip(places, rows, strict=True))
+        check_count(place, row, len(names.columns(table)))
+    return tuple(Row(read_cells(row, place)) for place, row in zip(places, rows, strict=True))
 
 
 def _parameters(file: _Model) -> Parameters:
@@ -249,12 +233,16 @@ def _parameters(file: _Model) -> Parameters:
     check_shape(
         len(names.states), len(file.emission.symbols) if isinstance(file.emission, _Categorical) else 0
     )
-    _check_count("“transition”", file.transition, len(names.states))
+    check_count("“transition”", file.transition, len(names.states))
     chain = replace(
         names,
         start=_rows(names, "start", [file.start]),
         transition=_rows(names, "transition", file.transition),
     )
+    if file.emission is msgspec.UNSET:
+        return replace(chain, kind="chain")
+    if file.aliases:
+        raise HMMError(Message("In a model with emissions, “aliases” belongs inside “emission”."))
     if isinstance(file.emission, _Categorical):
         return _with_symbols(chain, file.emission)
     kind: EmissionKind = "gaussian" if isinstance(file.emission, _Gaussian) else "poisson"
@@ -264,7 +252,7 @@ def _parameters(file: _Model) -> Parameters:
 
 def _column(emission: _Gaussian | _Poisson, column: str, n_states: int) -> Cells:
     place, values = f"“{COLUMN_KEYS[column]}”", getattr(emission, COLUMN_KEYS[column])
-    _check_count(place, values, n_states)
+    check_count(place, values, n_states)
     try:
         cells = tuple(parse_real(value) if isinstance(value, str) else value for value in values)
         for cell in cells:
@@ -283,12 +271,12 @@ def _with_symbols(chain: Parameters, stated: _Categorical) -> Parameters:
         len(row) == len(names.states) for row in emission
     )
     if is_sideways and len(emission) != len(names.states):
-        sideways = [_cells(row, Message("The emission matrix B")) for row in emission]
+        sideways = [read_cells(row, Message("The emission matrix B")) for row in emission]
         if looks_transposed(sideways):
             raise SidewaysEmission(
                 Message("The columns of B sum to 1, but its rows do not. Transpose it: a row to a state.")
             )
-    _check_count("“probabilities”", emission, len(names.states))
+    check_count("“probabilities”", emission, len(names.states))
     return replace(names, emission=_rows(names, "emission", emission))
 
 
@@ -306,13 +294,6 @@ def _locks(file: _Model, parameters: Parameters) -> Iterator[Ref]:
             yield ref
 
 
-def _restored(row: Row, draft: _Draft, parameters: Parameters) -> Row:
-    """A hand edit may have left `previous` behind, in which case the draft does without."""
-    previous = _cells(draft.previous or [], row_name(parameters, draft.table, draft.row))
-    fits = len(previous) == len(row.cells) and sums_to_one(previous)
-    return Row(row.cells, previous if fits else None, frozenset(k for k in draft.typed if k < len(row.cells)))
-
-
 def _tokens(steps: _Steps | _Observations) -> Tokens:
     return Tokens.of(
         None if step is None else written(step) if isinstance(step, float) else str(step) for step in steps
@@ -327,7 +308,7 @@ def _sequence(item: _Sequence, index: int, document: Document) -> NamedSequence:
         if steps is None:
             return None
         place = Message("“{key}” of sequence {number}", key=key, number=index + 1)
-        _check_count(place, steps, len(observations))
+        check_count(place, steps, len(observations))
         states = _tokens(steps)
         if unknown := states.unknown_to(document.states):
             raise HMMError(
@@ -346,16 +327,18 @@ def _sequence(item: _Sequence, index: int, document: Document) -> NamedSequence:
 
 
 def _with_looks(document: Document, file: _Model) -> Document:
+    if document.parameters.is_chain and file.symbol_colours:
+        raise HMMError(Message("A plain chain has no symbols, so it takes no “symbol_colours”."))
     state_colours = file.state_colours or document.state_colours
     symbol_colours = file.symbol_colours or document.symbol_colours
-    _check_count("“state_colours”", state_colours, len(document.states))
-    _check_count("“symbol_colours”", symbol_colours, len(document.symbols))
+    check_count("“state_colours”", state_colours, len(document.states))
+    check_count("“symbol_colours”", symbol_colours, len(document.symbols))
     if file.positions is not None:
-        _check_count("“positions”", file.positions, len(document.states))
+        check_count("“positions”", file.positions, len(document.states))
     for colour in dict.fromkeys(state_colours + symbol_colours):
         if not is_colour(colour):
             raise HMMError(Message("“{colour}” is not a colour. Write one as #rrggbb.", colour=colour))
-    aliases = file.emission.aliases if isinstance(file.emission, _Categorical) else {}
+    aliases = file.emission.aliases if isinstance(file.emission, _Categorical) else file.aliases
     for alias, symbol in aliases.items():
         if symbol not in document.symbols:
             message = Message(

@@ -150,6 +150,11 @@ class Row:
     def reverted(self) -> "Row":
         return self if self.values is None else Row(self.values)
 
+    def restored(self, previous: Cells, typed: Iterable[int]) -> "Row":
+        """A saved draft. A hand edit may have left `previous` behind, in which case it does without."""
+        fits = len(previous) == len(self.cells) and sums_to_one(previous)
+        return Row(self.cells, previous if fits else None, frozenset(k for k in typed if k < len(self.cells)))
+
     def with_columns(self, sources: list[int | None], fallback: int | None = None) -> "Row":
         """Reorder, drop or add columns: each new one comes from an old one, or is a fresh zero.
 

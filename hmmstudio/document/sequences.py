@@ -91,6 +91,14 @@ class Tokens:
             return self
         return Tokens.from_codes([names.get(name, name) for name in self.vocabulary], self.codes)
 
+    def completed_by(self, other: "Tokens | None") -> "Tokens":
+        """Each missing step is taken from `other`, which is as long."""
+        if other is None:
+            return self
+        shifted = np.where(other.codes == MISSING, MISSING, other.codes + len(self.vocabulary))
+        codes = np.where(self.codes == MISSING, shifted, self.codes)
+        return Tokens.from_codes([*self.vocabulary, *other.vocabulary], codes)
+
     def spliced(self, start: int, stop: int, new: "Tokens") -> "Tokens":
         shifted = np.where(new.codes == MISSING, MISSING, new.codes + len(self.vocabulary))
         codes = np.concatenate([self.codes[:start], shifted, self.codes[stop:]])
@@ -125,6 +133,10 @@ class NamedSequence:
         changed = (None if states is None else change(states) for states in (self.states, self.path))
         states, path = (states if states is not None and states.vocabulary else None for states in changed)
         return replace(self, states=states, path=path)
+
+    def with_paths_within(self, states: Sequence[str]) -> "NamedSequence":
+        """A path that names any other state is dropped, since what was left of it would mislead."""
+        return self.with_paths(lambda path: Tokens.missing(len(path)) if path.unknown_to(states) else path)
 
 
 def distinct_observations(sequences: Iterable[NamedSequence]) -> tuple[str, ...]:

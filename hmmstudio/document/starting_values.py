@@ -15,7 +15,7 @@ from hmmstudio.document.kinds import (
     is_computable,
 )
 from hmmstudio.document.numbers import decimals_for
-from hmmstudio.document.rows import Row, normalised
+from hmmstudio.document.rows import Row, equal_share, normalised
 from hmmstudio.document.sequences import NamedSequence, distinct_observations
 
 # More distinct observations than this are measurements, not an alphabet.
@@ -75,3 +75,11 @@ def leaning_rows(n_states: int, n_symbols: int) -> tuple[Row, ...]:
     leans = np.linspace(-0.6, 0.6, n_states) if n_states > 1 else np.zeros(n_states)
     weights = (np.round((1 + lean * places) / n_symbols, 6) for lean in leans)
     return tuple(Row(normalised(tuple(row.tolist()))) for row in weights)
+
+
+def noisy_rows(n_states: int) -> tuple[Row, ...]:
+    """Each state gives the symbol of its own number four times in five."""
+    if n_states == 1:
+        return (Row((1.0,)),)
+    slip = equal_share(5 * (n_states - 1))
+    return tuple(Row(tuple(0.8 if k == i else slip for k in range(n_states))) for i in range(n_states))

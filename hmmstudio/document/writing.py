@@ -9,13 +9,14 @@ import msgspec
 
 from hmmstudio.document.colours import default_state_colours, default_symbol_colours
 from hmmstudio.document.document import Document, SavedScene
+from hmmstudio.document.file_values import saved_cells
+from hmmstudio.document.history_file import history_lines
 from hmmstudio.document.kinds import COLUMN_KEYS
 from hmmstudio.document.numbers import written
 from hmmstudio.document.reading import FORMAT
-from hmmstudio.document.rows import Cells, Row
+from hmmstudio.document.rows import Row
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.text_files import write_text
-from hmmstudio.teaching.numbers import Ratio
 from hmmstudio.teaching.refs import TABLES
 
 _STEPS_TO_A_LINE = 20
@@ -52,7 +53,8 @@ def _emission(document: Document) -> dict[str, str]:
     keys = {"kind": _json(parameters.kind)}
     if parameters.is_numeric:
         return keys | {
-            COLUMN_KEYS[name]: _json(_cells(cells)) for name, cells in parameters.numeric_columns().items()
+            COLUMN_KEYS[name]: _json(saved_cells(cells))
+            for name, cells in parameters.numeric_columns().items()
         }
     keys["symbols"] = _json(document.symbols)
     if document.aliases:
@@ -72,29 +74,36 @@ def _model(document: Document) -> dict[str, str]:
     parameters = document.parameters
     keys = {
         "states": _json(document.states),
-        "start": _json(_cells(parameters.start[0].cells)),
+        "start": _json(saved_cells(parameters.start[0].cells)),
         "transition": _matrix(parameters.transition),
-        "emission": _object(_emission(document)),
     }
+    if parameters.order > 1:
+        keys["order"] = _json(parameters.order)
+    if parameters.histories:
+        keys["histories"] = _lines(history_lines(parameters))
+    if not parameters.is_chain:
+        keys["emission"] = _object(_emission(document))
+    elif document.aliases:
+        keys["aliases"] = _json(dict(document.aliases))
     if document.locks:
         keys["locks"] = _object(_locks(document))
-    if parameters.has_drafts:
+    if any(parameters.drafts()):
         keys["drafts"] = _lines(
             _json(
                 {
                     "table": table,
                     "row": i,
-                    "previous": row.previous and _cells(row.previous),
+                    "previous": row.previous and saved_cells(row.previous),
                     "typed": sorted(row.typed),
                 }
             )
             for table, i, row in parameters.drafts()
         )
     if document.positions is not None:
-        keys["positions"] = _json([_cells(point) for point in document.positions])
+        keys["positions"] = _json([saved_cells(point) for point in document.positions])
     if document.state_colours != default_state_colours(len(document.states)):
         keys["state_colours"] = _json(document.state_colours)
-    if document.symbol_colours != default_symbol_colours(document.symbols):
+    if not parameters.is_chain and document.symbol_colours != default_symbol_colours(document.symbols):
         keys["symbol_colours"] = _json(document.symbol_colours)
     if document.sequences:
         keys["sequences"] = _lines(_sequence(each, parameters.is_numeric) for each in document.sequences)
@@ -103,17 +112,6 @@ def _model(document: Document) -> dict[str, str]:
 
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
-
-
-def _cells(cells: Cells) -> list[float | str]:
-    return [
-        cell.text
-        if isinstance(cell, Ratio)
-        else int(cell)
-        if cell == int(cell) and abs(cell) < 1e15
-        else cell
-        for cell in cells
-    ]
 
 
 def _lines(items: Iterable[str], brackets: str = "[]") -> str:
@@ -126,7 +124,7 @@ def _object(keys: Mapping[str, str]) -> str:
 
 
 def _matrix(rows: Iterable[Row]) -> str:
-    return _lines(_json(_cells(row.cells)) for row in rows)
+    return _lines(_json(saved_cells(row.cells)) for row in rows)
 
 
 def _steps(tokens: Tokens, is_numeric: bool = False) -> str:

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from hmmstudio.core import HMMError
-from hmmstudio.document import edit_structure, edit_values
+from hmmstudio.document import edit_structure, edit_values, hiding
 from hmmstudio.document.document import Document
 from hmmstudio.document.kinds import NUMERIC_COLUMNS
 from hmmstudio.document.numbers import written
 from hmmstudio.document.paste.grid import Block
 from hmmstudio.document.paste.labels import apply_labels
 from hmmstudio.document.paste.numeric_emission import NAMED_B, read_number_block
-from hmmstudio.document.paste.plan import Option, Plan
+from hmmstudio.document.paste.plan import Option, Plan, joined
 from hmmstudio.document.rows import is_distribution
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.refs import Ref, Table, parameter
@@ -27,6 +27,15 @@ def states_question(document: Document, n_states: int) -> Message:
     return Message(
         "This needs {n} states, and the model has {old_n}.", n=n_states, old_n=len(document.states)
     )
+
+
+def from_chain(chain: Document, plan: Plan) -> Plan:
+    """Finish a plan that gives a chain its B. The sequences are now true states, and need observations."""
+    options = tuple(
+        replace(option, document=hiding.with_drawn_observations(option.document)) for option in plan.options
+    )
+    loss = hiding.loss_on_hiding(chain.parameters)
+    return Plan(options, joined(loss, plan.question) if loss else plan.question)
 
 
 def is_parameters(document: Document, text: str) -> bool:
@@ -55,6 +64,11 @@ def plan_columns(document: Document, block: Block) -> Plan:
         raise HMMError(
             Message("B takes the columns μ and σ², or λ, and not “{names}”.", names=", ".join(headings)[:40])
         )
+    if document.parameters.is_chain:
+        blank = hiding.with_blank_emission(document)
+        # Observations that named no state must not set the scale of the columns that the paste leaves out.
+        numeric = edit_structure.change_kind(replace(blank, sequences=()), kind)
+        return from_chain(document, plan_columns(replace(numeric, sequences=blank.sequences), block))
     question = None if kind == document.parameters.kind else kind_question(document)
     if len(document.states) not in (0, len(block.rows)):
         question = states_question(document, len(block.rows))

@@ -6,25 +6,28 @@ from contextlib import suppress
 from dataclasses import replace
 
 from hmmstudio.core import HMMError
-from hmmstudio.document import edit_sequences, edit_structure, edit_values, reading
+from hmmstudio.document import edit_sequences, edit_structure, edit_values, hiding, reading
 from hmmstudio.document.document import Document
 from hmmstudio.document.limits import MOST_STATES, check_shape
 from hmmstudio.document.paste.grid import Block, no_numbers
+from hmmstudio.document.paste.history_placement import plan_histories
 from hmmstudio.document.paste.labels import apply_labels, are_names, sources_for
 from hmmstudio.document.paste.leftovers import Leftovers
 from hmmstudio.document.paste.matrices import Reading, check_size, parse_matrices, read_matrices
 from hmmstudio.document.paste.numeric_emission import block_of, take_named_columns
 from hmmstudio.document.paste.numeric_placement import (
+    from_chain,
     is_parameters,
     kind_question,
     plan_columns,
     plan_numbers,
-    states_question,
 )
 from hmmstudio.document.paste.plan import Option, Plan, joined
 from hmmstudio.document.paste.sequences import parse_sequence
+from hmmstudio.document.paste.sizes import has_blank_emission, resize_question, shape_of, sizes_for
 from hmmstudio.document.paste.stated_names import StatedNames, take_stated_names, with_stated_names
 from hmmstudio.document.problems import rescale_rounded_rows, transposed_note
+from hmmstudio.document.rearranging import has_placeholder_symbols
 from hmmstudio.document.rows import is_distribution, looks_transposed
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.i18n import Message
@@ -60,7 +63,7 @@ def as_sequence(document: Document, text: str) -> Tokens | None:
     if unknown or "=" in text:
         with suppress(HMMError):
             for block in parse_matrices(text):
-                signs = (block.table is not None, min(_shape(block)) > 1)
+                signs = (block.table is not None, min(shape_of(block)) > 1)
                 if any(signs) if unknown else all(signs) or block.table == "start":
                     return None
     return tokens
@@ -69,7 +72,7 @@ def as_sequence(document: Document, text: str) -> Tokens | None:
 def _holds_probabilities(text: str) -> bool:
     with suppress(HMMError):
         return any(
-            block.table or (min(_shape(block)) > 1 and all(map(is_distribution, block.rows)))
+            block.table or (min(shape_of(block)) > 1 and all(map(is_distribution, block.rows)))
             for block in parse_matrices(text)
         )
     return False
@@ -83,6 +86,12 @@ def plan_paste(document: Document, text: str, cursor: Ref | None = None, table: 
     columns, rest = take_named_columns(text)
     if columns and table in (None, "emission"):
         return _with_columns(document, block_of(columns), "" if table else rest)
+    if cursor is not None and cursor.past:
+        if table is None and document.parameters.holds(cursor):
+            found = read_matrices(rest)
+            if len(found.blocks) == 1 and not found.blocks[0].table and not found.leftovers:
+                return plan_histories(document, found.blocks[0], cursor)
+        cursor = None
     if document.parameters.is_numeric and (plan := plan_numbers(document, rest, cursor, table)):
         return plan
     return _probabilities(document, rest, cursor, table)
@@ -137,7 +146,7 @@ def _in_free_tables(blocks: Sequence[Block], leftovers: Leftovers) -> list[Block
     """The leftover matrices in the tables that the paste does not name, or nothing if one has no room."""
     taken, guessed = {block.table for block in blocks}, []
     for block in leftovers.blocks:
-        height, width = _shape(block)
+        height, width = shape_of(block)
         suitable: Sequence[Table] = _MATRICES if height == width else ["emission"]
         free = [table for table in (_VECTORS if 1 in (height, width) else suitable) if table not in taken]
         if not free:
@@ -169,7 +178,7 @@ def _unnamed_matrix(document: Document, block: Block, cursor: Ref | None, names:
     plan_at_cursor = None if cursor is None else _at_cursor(document, block, cursor)
     if plan_at_cursor is not None:
         return plan_at_cursor
-    if _shape(block) == (1, 1):
+    if shape_of(block) == (1, 1):
         raise HMMError(Message("To paste a single number, first click the cell that it belongs in."))
     return _a_or_b(document, block) or _whole_tables(
         document, [replace(block, table=_by_shape(document, block))], names
@@ -180,6 +189,8 @@ def _whole_document(document: Document, loaded: reading.Loaded, table: Table | N
     pasted, notes = loaded
     if not pasted.states:
         raise no_numbers()
+    if table == "emission" and pasted.parameters.is_chain:
+        raise HMMError(Message("This is a plain chain, so it has no B."))
     if table is not None:
         if not pasted.parameters.has_probabilities(table):
             return plan_columns(document, _table_of(pasted, table))
@@ -204,11 +215,11 @@ def _a_or_b(document: Document, block: Block) -> Plan | None:
         or are_names(document, "state", block.column_labels)
         or are_names(document, "symbol", block.column_labels)
     )
-    is_blank = _has_blank_emission(document)
+    is_blank = has_blank_emission(document)
     # In a model being built by pasting, the first square matrix is A, and the second a B of any width.
     awaits_b = is_blank and any(row.cells[i] != 1 for i, row in enumerate(document.parameters.transition))
-    could_be_b = awaits_b if is_blank else len(document.symbols) == size
-    if _shape(block) != (size, size) or is_placed_by_labels or not could_be_b:
+    could_be_b = awaits_b if is_blank else len(document.parameters.symbols) == size
+    if shape_of(block) != (size, size) or is_placed_by_labels or not could_be_b:
         return None
     as_a, as_b = (_whole_tables(document, [replace(block, table=name)]).options[0] for name in _MATRICES)
     options = [as_a, as_b]
@@ -221,12 +232,8 @@ def _a_or_b(document: Document, block: Block) -> Plan | None:
     return Plan(tuple(options), Message("This {size}×{size} matrix could be A or B.", size=size))
 
 
-def _shape(block: Block) -> tuple[int, int]:
-    return len(block.rows), len(block.rows[0])
-
-
 def _by_shape(document: Document, block: Block) -> Table:
-    height, width = _shape(block)
+    height, width = shape_of(block)
     if 1 in (height, width):
         return "start"
     rows, columns = block.row_labels, block.column_labels
@@ -240,7 +247,7 @@ def _by_shape(document: Document, block: Block) -> Table:
 def _at_cursor(document: Document, block: Block, cursor: Ref) -> Plan | None:
     """None if the block has no business at the cursor, and should go by its shape."""
     parameters = document.parameters
-    height, width = _shape(block)
+    height, width = shape_of(block)
     row, column = parameters.in_grid(cursor)
     table_width = len(parameters.columns(cursor.table))
     is_vector = 1 in (height, width) and height != width
@@ -288,12 +295,15 @@ def _whole_tables(document: Document, blocks: Sequence[Block], names: StatedName
         block.transposed() if block.table == "start" and len(block.rows) > 1 else block for block in blocks
     ]
     for k, block in enumerate(blocks):
-        height, width = _shape(block)
+        height, width = shape_of(block)
         # A square one is pasted as it is, and its drafts offer the same repair.
         if block.table == "emission" and height != width and looks_transposed(block.rows):
             turned = _whole_tables(document, [*blocks[:k], block.transposed(), *blocks[k + 1 :]], names)
             option = replace(turned.options[0], label=Message("Transpose"))
             return Plan((option,), joined(transposed_note("emission"), turned.question))
+    is_chain = document.parameters.is_chain
+    if is_chain and any(block.table == "emission" for block in blocks):
+        return from_chain(document, _whole_tables(hiding.with_blank_emission(document), blocks, names))
     if document.parameters.is_numeric and any(block.table == "emission" for block in blocks):
         # Placeholders, because the sequences must not lose the numbers that B has no column for.
         blank = edit_structure.change_kind(replace(document, sequences=()), "categorical")
@@ -301,15 +311,14 @@ def _whole_tables(document: Document, blocks: Sequence[Block], names: StatedName
         return replace(plan, question=kind_question(document))
     names = names or {}
     blocks = with_stated_names(blocks, names)
-    n_states, n_symbols = _sizes(document, blocks)
+    n_states, n_symbols = sizes_for(document, blocks)
     check_shape(n_states, n_symbols)
     states = sources_for(document, "state", blocks, n_states)
-    symbols = sources_for(document, "symbol", blocks, n_symbols)
-    question = _resize_question(document, n_states, symbols)
+    symbols = [] if is_chain else sources_for(document, "symbol", blocks, n_symbols)
+    question = resize_question(document, states, symbols)
     label = Message("Resize and paste") if question else _paste_as(blocks)
-    document = edit_structure.rearrange(
-        edit_structure.rearrange(document, "symbol", symbols), "state", states
-    )
+    document = document if is_chain else edit_structure.rearrange(document, "symbol", symbols)
+    document = edit_structure.rearrange(document, "state", states)
     values: dict[Ref, float] = {}
     for block in blocks:
         assert block.table is not None
@@ -320,54 +329,9 @@ def _whole_tables(document: Document, blocks: Sequence[Block], names: StatedName
             for j, cell in zip(columns, cells, strict=True)
         }
     # With no B in the paste to label, only columns that have no names yet take the stated ones.
-    if len(names.get("symbol", ())) == n_symbols and edit_structure.has_placeholder_symbols(document):
+    if len(names.get("symbol", ())) == n_symbols and has_placeholder_symbols(document):
         document = edit_structure.rename(document, "symbol", dict(enumerate(names["symbol"])))
     return Plan((_typed(label, document, values),), question)
-
-
-def _sizes(document: Document, blocks: Sequence[Block]) -> tuple[int, int]:
-    heights, n_symbols = set(), 0 if document.parameters.is_numeric else len(document.symbols) or 2
-    for block in blocks:
-        height, width = _shape(block)
-        if block.table == "start" and height != 1:
-            raise HMMError(
-                Message("π must be one row or one column, but this is {h}×{w}.", h=height, w=width)
-            )
-        if block.table == "transition" and height != width:
-            raise HMMError(Message("A must be square, but this is {h}×{w}.", h=height, w=width))
-        heights.add(width if block.table == "start" else height)
-        n_symbols = width if block.table == "emission" else n_symbols
-    if len(heights) > 1:
-        counts = ", ".join(map(str, sorted(heights)))
-        raise HMMError(Message("These matrices disagree on the number of states: {counts}.", counts=counts))
-    if len({block.table for block in blocks}) < len(blocks):
-        raise HMMError(Message("This holds more than one version of a matrix. Paste one model at a time."))
-    return heights.pop(), n_symbols
-
-
-def _has_blank_emission(document: Document) -> bool:
-    return edit_structure.has_placeholder_symbols(document) and all(
-        len(set(row.cells)) == 1 for row in document.parameters.emission
-    )
-
-
-def _resize_question(document: Document, n_states: int, symbols: Sequence[int | None]) -> Message | None:
-    n_symbols, kept = len(symbols), set(symbols)
-    dropped = [symbol for k, symbol in enumerate(document.symbols) if k not in kept]
-    loss = edit_structure.loss_on_removing(document, dropped)
-    keeps_symbols = len(document.symbols) == n_symbols or (_has_blank_emission(document) and not loss)
-    if len(document.states) in (0, n_states) and keeps_symbols:
-        return None
-    if document.parameters.is_numeric:
-        return states_question(document, n_states)
-    question = Message(
-        "This needs {n} states and {m} symbols, and the model has {old_n} and {old_m}.",
-        n=n_states,
-        m=n_symbols,
-        old_n=len(document.states),
-        old_m=len(document.symbols),
-    )
-    return joined(question, loss)
 
 
 def _with_observations(option: Option, text: str) -> Option:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 from hmmstudio.document.document import Document
-from hmmstudio.document.edit_structure import has_placeholder_symbols
 from hmmstudio.document.paste.alphabet import Alphabet, squeezed
+from hmmstudio.document.rearranging import has_placeholder_symbols
 from hmmstudio.document.sequences import Tokens
 
 # The faces of a die: the most symbols to expect of a document that has none yet.
