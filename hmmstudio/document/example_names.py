@@ -37,6 +37,8 @@ _NAMES = {
             Message("GC-rich"),
         ),
         *(Message("Calm"), Message("Active"), Message("Resting"), Message("Walking"), Message("Running")),
+        *(Message("cloudy"), Message("sunny"), Message("Nice"), Message("Snow")),
+        *(Message("Eat"), Message("Play"), Message("Sleep")),
         *(Message("Sample"),),
     )
 }

@@ -123,6 +123,54 @@ EXAMPLES = {
         Message("A watch reads a pulse each minute. Was its wearer resting, walking or running?"),
         Message("Made for HMM Studio"),
     ),
+    "two-meals": Example(
+        Message("Two meals"),
+        Message("Whichever meal comes first, the chances settle at 5/11 and 6/11."),
+        Message("A Chinese tutorial"),
+        "spread",
+    ),
+    "eat-play-sleep": Example(
+        Message("Eat, play, sleep"),
+        Message("Each step multiplies the distribution by A."),
+        Message("A Chinese tutorial"),
+        "spread",
+    ),
+    "rabiner-weather": Example(
+        Message("Rabiner's weather"),
+        Message("The probability of eight days is a product of eight numbers."),
+        Message("Rabiner, A Tutorial on Hidden Markov Models"),
+        "sequence",
+    ),
+    "land-of-oz": Example(
+        Message("The Land of Oz"),
+        Message("Never two nice days in a row. How long until the next one?"),
+        Message("Kemeny and Snell, Finite Markov Chains"),
+        "facts",
+    ),
+    "drunkards-walk": Example(
+        Message("The drunkard's walk"),
+        Message("Two absorbing states: where does the walk end, and how soon?"),
+        Message("Grinstead and Snell, Introduction to Probability"),
+        "facts",
+    ),
+    "periodic": Example(
+        Message("A periodic chain"),
+        Message("It has a stationary distribution, but swings for ever and never reaches it."),
+        Message("Made for HMM Studio"),
+        "spread",
+    ),
+    "reducible": Example(
+        Message("A reducible chain"),
+        Message("Two closed classes, each with a stationary distribution of its own."),
+        Message("Made for HMM Studio"),
+        "facts",
+    ),
+    "week-of-weather-2": Example(
+        Message("A week of weather, order 2"),
+        Message("Cloud after rain tends to clear. Remembering two days changes the best path."),
+        Message("Made for HMM Studio"),
+        "viterbi",
+    ),
 }
 
 
@@ -144,7 +192,7 @@ def suggested_rivals() -> tuple[Rival, ...]:
     return tuple(
         Rival(str(each.title), model, document.aliases, is_suggestion=True)
         for each, document in documents
-        if document.symbols and (model := document.parameters.model)
+        if document.parameters.symbols and (model := document.parameters.model) and model.order == 1
     )
 
 

@@ -64,6 +64,8 @@ def snapshot(document):
         "names": (document.parameters.kind, document.states, document.symbols, dict(document.aliases)),
         "looks": (document.state_colours, document.symbol_colours, document.positions),
         "tables": [list(map(row_as_written, document.parameters.rows(table))) for table in TABLES],
+        "order": document.parameters.order,
+        "histories": [(past, row_as_written(row)) for past, row in document.parameters.histories.items()],
         "sequences": [
             (item.name, item.observations.to_list(), item.states and item.states.to_list(), item.seed)
             for item in document.sequences

@@ -1,19 +1,28 @@
 """Every edit that the window can make, with arguments drawn at random."""
 
 from hmmstudio import core
-from hmmstudio.document import copying, edit_paths, edit_sequences, edit_structure, edit_values, writing
+from hmmstudio.document import (
+    copying,
+    edit_memory,
+    edit_paths,
+    edit_sequences,
+    edit_structure,
+    edit_values,
+    writing,
+)
 from hmmstudio.document.colours import SYMBOL_COLOURS
 from hmmstudio.document.examples import EXAMPLES
 from hmmstudio.document.paste.placement import plan_paste
 from hmmstudio.document.paste.sequences import parse_sequence
 from hmmstudio.document.problems import model_problems, sequence_problem
 from hmmstudio.document.sequences import NamedSequence, Tokens
+from hmmstudio.teaching import refs
 from hmmstudio.teaching.refs import TABLES, parameter
 from tests.document.documents import example
 
 NUMBERS = ["0", "1", "0.5", "1/2", "1/3", "2/3", ".333", "25%", "0.1", "0.7", "1e-300", "0.9999999995"]
 REALS = ["-1.5", "−2", "1e-9", "3e20", "12", "0", "1,5", "-1/3", "7.0"]
-KINDS = ["categorical", "gaussian", "poisson"]
+KINDS = ["categorical", "gaussian", "poisson", "chain"]
 NAMES = [
     "red",
     "white",
@@ -36,7 +45,10 @@ NAMES = [
 
 
 def _ref(random, document):
-    table = random.choice(TABLES)
+    if document.parameters.histories and random.random() < 0.5:
+        history = random.choice(list(document.parameters.histories))
+        return refs.move(history, random.randrange(len(document.states)))
+    table = random.choice(list(filter(document.parameters.rows, TABLES)))
     rows, columns = document.parameters.rows(table), document.parameters.columns(table)
     return parameter(table, random.randrange(len(rows)), random.randrange(len(columns)))
 
@@ -55,9 +67,9 @@ def _points(random, count):
 
 
 def type_values(random, document):
-    refs = [_ref(random, document) for _ in range(random.randint(1, 3))]
+    cells = [_ref(random, document) for _ in range(random.randint(1, 3))]
     texts = NUMBERS + REALS if document.parameters.is_numeric else NUMBERS
-    values = {ref: edit_values.parse_cell(document.parameters, ref, random.choice(texts)) for ref in refs}
+    values = {ref: edit_values.parse_cell(document.parameters, ref, random.choice(texts)) for ref in cells}
     return edit_values.type_values(document, values)
 
 
@@ -65,7 +77,7 @@ def leave_row(random, document):
     ref = _ref(random, document)
     width = len(document.parameters.columns(ref.table))
     values = {ref._replace(j=j): round(1 / width, 3) for j in range(width)}
-    return edit_values.rescale_if_rounded(edit_values.type_values(document, values), ref.table, ref.i)
+    return edit_values.rescale_row_if_rounded(edit_values.type_values(document, values), ref)
 
 
 def drag(random, document):
@@ -195,8 +207,8 @@ def change_kind(random, document):
 
 
 def lock(random, document):
-    refs = random.choice([[_ref(random, document)], document.parameters.refs(random.choice(TABLES))])
-    return edit_values.set_locks(document, refs, random.random() < 0.7)
+    cells = random.choice([[_ref(random, document)], document.parameters.refs(random.choice(TABLES))])
+    return edit_values.set_locks(document, cells, random.random() < 0.7)
 
 
 def free_zeros(_random, document):
@@ -207,7 +219,24 @@ def put_model(random, document):
     size = random.choice([len(document.states) or 1, random.randint(1, 4)])
     names = random.sample(sorted({*document.states, "p", "q", "r", "s"}), size)
     model = edit_structure.new_model(size, 3, "random", kind=random.choice(KINDS)).parameters.model
-    return edit_structure.with_model(document, core.HMM(model.start, model.transition, model.emission, names))
+    model = core.HMM(model.start, model.transition, model.emission, names)
+    model = random.choice([model, model.with_every_pair()])
+    return edit_structure.with_model(document, random.choice([model, model, model.chain]))
+
+
+def set_order(random, document):
+    return edit_memory.set_order(document, random.randint(1, 3))
+
+
+def add_or_remove_history(random, document):
+    history = tuple(random.choices(range(len(document.states)), k=random.randint(2, 3)))
+    if history in document.parameters.histories:
+        return edit_memory.remove_history(document, history)
+    return edit_memory.add_history(document, document.parameters.name_of(history))
+
+
+def unfold(_random, document):
+    return edit_memory.unfold(document) if len(document.parameters.histories) < 20 else document
 
 
 def type_states(random, document):
@@ -267,4 +296,7 @@ EDITS = [
     free_zeros,
     type_states,
     set_state,
+    set_order,
+    add_or_remove_history,
+    unfold,
 ]

@@ -55,7 +55,7 @@ def assert_valid(document):
             assert len(sequence.states) == len(sequence)
             assert set(sequence.states.to_list()) <= {*document.states, None}
     assert all(map(document.parameters.holds, document.locks))
-    assert sum(mask.sum() for mask in document.fixed.values()) == len(document.locks)
+    assert sum(mask.sum() for table, mask in document.fixed.items() if table in TABLES) == len(document.locks)
     if not n:
         return
     shapes = dict(zip(TABLES, [(1, n), (n, n), (n, m)], strict=True))
@@ -63,6 +63,11 @@ def assert_valid(document):
         assert shapes.pop("emission") == (n, 0)
         assert np.shape(document.parameters.values["emission"]) == (n, width)
         assert not any(row.is_draft for row in document.parameters.emission)
+    for history, row in document.parameters.histories.items():
+        assert 2 <= len(history) <= document.parameters.order
+        assert list(document.parameters.model.histories[history]) == pytest.approx(row.values, abs=2e-9)
+    if document.parameters.is_chain:
+        assert (shapes.pop("emission"), document.parameters.emission) == ((n, n), ())
     for table, shape in shapes.items():
         values = np.array(document.parameters.values[table])
         assert values.shape == np.shape([row.cells for row in document.parameters.rows(table)]) == shape
