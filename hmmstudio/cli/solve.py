@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.table import Table
 
 from hmmstudio import core, i18n
+from hmmstudio.cli.chain import facts_as_json, path_as_json, print_facts, print_product
 from hmmstudio.cli.data import DataFile, print_notes
 from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.examples import PREFIX, load_any
@@ -40,10 +41,13 @@ def print_solution(source: str, data: DataFile | None, as_json: bool) -> None:
         document, notes = replace(document, sequences=tuple(sequences)), notes + import_notes
     solutions = _solutions(document, Path(source).name, (data.path if data else Path(source)).name)
     print_notes(notes)
+    chain = document.results(None) if document.parameters.is_chain else None
     if as_json:
-        print(json.dumps(_as_json(solutions)))
+        print(json.dumps(_as_json(solutions) | ({"chain": facts_as_json(chain.model)} if chain else {})))
         return
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, width=200)
+    if chain is not None:
+        print_facts(console, chain)
     if document.parameters.is_numeric:
         console.print(*describe_states(document.parameters), sep="\n")
         if document.parameters.kind == "gaussian":
@@ -51,10 +55,10 @@ def print_solution(source: str, data: DataFile | None, as_json: bool) -> None:
         console.print()
     for sequence, results in zip(document.sequences, solutions, strict=True):
         console.print(_("{name}, T = {length}", name=sequence.name, length=results.length), style="bold")
-        _print_one(console, results)
+        (print_product if chain else _print_one)(console, results)
         console.print()
     if len(solutions) > 1:
-        total = math.fsum(results.forward.log_likelihood for results in solutions)
+        total = math.fsum(core.log_likelihood(results.model, results.data) for results in solutions)
         console.print(_("All sequences: ln P = {value}", value=_format.log(total)), style="bold")
 
 
@@ -81,7 +85,7 @@ def refuse_problems(document: Document, model_file: str, data_file: str) -> None
 
 def _solutions(document: Document, model_file: str, data_file: str) -> list[Results]:
     refuse_problems(document, model_file, data_file)
-    if not document.sequences:
+    if not document.sequences and not document.parameters.is_chain:
         raise core.HMMError(Message("{file} has no sequence. Give one with --data.", file=model_file))
     solutions = []
     for sequence in document.sequences:
@@ -97,9 +101,12 @@ def _as_json(solutions: list[Results]) -> dict[str, object]:
     def finite(value: float) -> float | None:
         return value if math.isfinite(value) else None
 
-    likelihoods, sequences = [], []
+    likelihoods, sequences = [], list[dict[str, object]]()
     for results in solutions:
         likelihoods.append(core.log_likelihood(results.model, results.data))
+        if isinstance(results.model, core.MarkovChain) and results.model.order > 1:
+            sequences.append(path_as_json(results, likelihoods[-1]))
+            continue
         best = core.viterbi(results.model, results.data) if math.isfinite(likelihoods[-1]) else None
         sequences.append(
             {
@@ -122,7 +129,11 @@ def _table(title: str, results: Results, cell: Callable[[int, int], str]) -> Tab
         box=box.SIMPLE_HEAD,
     )
     for t in range(results.length):
-        table.add_row(str(t + 1), results.symbol(t), *(cell(t, i) for i in range(results.n_states)))
+        table.add_row(
+            str(t + 1),
+            results.symbol(t),
+            *(cell(t, i) if i in results.nodes(t) else "" for i in range(results.n_states)),
+        )
     return table
 
 
@@ -132,12 +143,17 @@ def _answer(name: str, number: Number) -> str:
 
 def _print_one(console: Console, results: Results) -> None:
     forward, viterbi = ForwardStory(results, Options()), ViterbiStory(results, Options())
+    results = viterbi.results
 
     def delta_and_psi(t: int, state: int) -> str:
-        sources = ", ".join(str(source + 1) for source in viterbi.survivors(t, state))
+        sources = ", ".join(
+            str(results.mark(source) + 1)
+            for source in viterbi.survivors(t, state)
+            if t > viterbi.is_over_pairs
+        )
         return _format(viterbi.cell(t, state)) + (f" ← {sources}" if sources else "")
 
-    if results.length <= _LONGEST_TABLE and results.n_states <= _WIDEST_TABLE:
+    if results.length <= _LONGEST_TABLE and results.n_states <= _WIDEST_TABLE + 4 * viterbi.is_over_pairs:
         console.print()
         console.print(_table(_("Forward α"), results, lambda t, i: _format(forward.cell(t, i))))
         console.print(_table(_("Viterbi δ ← ψ"), results, delta_and_psi))
@@ -146,7 +162,7 @@ def _print_one(console: Console, results: Results) -> None:
         console.print(str(forward.step(forward.answer_address).sentence))
         return
     console.print(_answer("P*", viterbi.answer))
-    names = [results.model.states[state] for state in viterbi.path.tolist()]
+    names = [results.own.model.states[state] for state in results.through_states(viterbi.path).tolist()]
     console.print(
         _("Best path: {path}", path=" → ".join(names) if len(names) <= _LONGEST_TABLE else _segments(names))
     )

@@ -26,6 +26,60 @@ def _sampled(document: Document, length: int, seed: int) -> Document:
     return replace(document, sequences=(edit_sequences.draw_sample(document.parameters.model, length, seed),))
 
 
+def _chains(weather: Document, meals: Document, cycle: Document) -> list[SavedScene]:
+    steps = NamedSequence(edit_sequences.default_name(0), Tokens.of("aab" * 20))
+    return [
+        _scene(
+            _("A Markov chain: tomorrow depends on today alone"),
+            _(
+                "Each row of A gives the chances of the next state. So the probability of a whole sequence is "
+                "the chance of its start, times one factor for each move."
+            ),
+            weather,
+            (("graph",), ("sequence", "working")),
+            story="sequence",
+        ),
+        _scene(
+            _("The distribution settles"),
+            _(
+                "Follow all the probability at once: each step multiplies it by A. "
+                "Whatever the start, it approaches 5/11 and 6/11, the one distribution that A leaves as it is."
+            ),
+            meals,
+            (("graph",), ("spread", "working")),
+            story="spread",
+            step="column",
+            span=6,
+        ),
+        _scene(
+            _("One long walk finds the same shares"),
+            _("The steps are not independent, and the law of large numbers holds all the same."),
+            meals,
+            (("graph",), ("hops",)),
+            story="hops",
+            plays=True,
+        ),
+        _scene(
+            _("With a period, it never settles"),
+            _("A return is possible only at fixed intervals, so the probability keeps going round."),
+            cycle,
+            (("graph",), ("spread",)),
+            story="spread",
+            plays=True,
+        ),
+        _scene(
+            _("What a memory of one step cannot say"),
+            _(
+                "The data are aab, over and over. After one a, order 1 can only toss a coin. "
+                "Order 2 knows whether it was the first a or the second. A hidden state is another way to remember."
+            ),
+            replace(meals, sequences=(steps,)),
+            (("orders",),),
+            orders=2,
+        ),
+    ]
+
+
 def _the_model(three: Document, four: Document) -> list[SavedScene]:
     return [
         _scene(
@@ -310,6 +364,8 @@ def _learning(days: Document, two: Document, quakes: Document) -> list[SavedScen
 def built_in_lecture(example: Callable[[str], Document]) -> Document:
     three, four = map(example, ("three-boxes", "four-boxes"))
     learning = _learning(*map(example, ("labelled-days", "two-boxes", "earthquakes")))
+    chains = _chains(*map(example, ("rabiner-weather", "two-meals", "periodic")))
     return replace(
-        three, scenes=(*_the_model(three, four), *_evaluation(three), *_decoding(three, four), *learning)
+        three,
+        scenes=(*chains, *_the_model(three, four), *_evaluation(three), *_decoding(three, four), *learning),
     )

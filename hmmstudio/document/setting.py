@@ -7,6 +7,8 @@ import msgspec
 from hmmstudio.teaching.beliefs import MOST_STEPS_AHEAD
 from hmmstudio.teaching.learning import MOST_STARTS, Method
 from hmmstudio.teaching.numbers import Mode
+from hmmstudio.teaching.orders import MOST_COMPARED
+from hmmstudio.teaching.spread import MOST_POWER, MOST_SPAN
 from hmmstudio.teaching.stories import StoryName
 from hmmstudio.teaching.tables import Tabled
 from hmmstudio.teaching.timeline import Address, Grain
@@ -21,6 +23,7 @@ PanelKey = Literal[
     "graph", "parameters", "working", "sampler", "frequencies", "concepts", "forward", "backward", "posterior",
     "paths", "forecast", "rivals", "viterbi", "own", "decoders", "ranking", "tables", "learning",
     "inside", "counting", "diagnosis", "sizes", "histogram",
+    "spread", "hops", "facts", "sequence", "orders", "powers", "histories",
 ]  # fmt: skip
 # From left to right, each from top to bottom.
 Columns = tuple[tuple[PanelKey, ...], ...]
@@ -45,6 +48,10 @@ class Setting(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
     best_paths: Annotated[int, msgspec.Meta(ge=1, le=MOST_BEST_PATHS)] = 5
     table: Tabled = "alpha"
     symbol_nodes: bool = False
+    span: Annotated[int, msgspec.Meta(ge=2, le=MOST_SPAN)] = 12
+    power: Annotated[int, msgspec.Meta(ge=1, le=MOST_POWER)] = 2
+    columns: bool = False
+    orders: Annotated[int, msgspec.Meta(ge=1, le=MOST_COMPARED)] = 4
     pseudocount: Annotated[float, msgspec.Meta(ge=0, le=MOST_PSEUDOCOUNT)] = 0
     # How many updates to run, by which methods, and from how many random starts in place of the scene's model.
     updates: Annotated[int, msgspec.Meta(ge=0, le=MOST_UPDATES)] = 0

@@ -1,5 +1,6 @@
 """The axes and grid of a plot. pyqtgraph lays them out off screen, and any painter can take them."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 
@@ -35,7 +36,6 @@ def _plot() -> pyqtgraph.PlotWidget:
     )
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.hideButtons()
-    plot.showGrid(y=True, alpha=0.4)
     return plot
 
 
@@ -75,10 +75,8 @@ class Axes:
             tick_spacing(self.high - self.low, min(area.height() / 26, 7)),
             max(tick_spacing(last - first + 1, area.width() / (62 if last > 12 else 30)), 1),
         )
-        # Its pens are measured in the device's own pixels.
-        pixel = ink.painter.worldTransform().m11() * ink.painter.device().devicePixelRatioF()
         for axis in (left, bottom):
-            axis.setPen(theme.edge, width=pixel * ink.size.hairline)
+            axis.setPen(None)
             axis.setTextPen(theme.muted)
             axis.setTickFont(font(style.size))
         left.setWidth(
@@ -94,6 +92,18 @@ class Axes:
         plot.scene().render(ink.painter, area, QRectF(QPointF(), area.size()))
         ink.painter.restore()
         self.box: QRectF = plot.getViewBox().geometry().translated(area.topLeft())
+        # Not pyqtgraph's own lines, whose pen many SVG viewers lack.
+        ticks = range(math.ceil(self.low / left.spacing), math.floor(self.high / left.spacing) + 1)
+        heights = [self.point(0, k * left.spacing).imag * 1j for k in ticks]
+        ink.lines(((self.box.left() + y, self.box.right() + y) for y in heights), theme.faint)
+        ink.polyline(
+            [
+                from_qpoint(corner)
+                for corner in (self.box.topLeft(), self.box.bottomLeft(), self.box.bottomRight())
+            ],
+            theme.edge,
+            ink.size.hairline,
+        )
 
     def point(self, x: float, y: float) -> complex:
         (first, last), corner = self._x_range, from_qpoint(self.box.bottomLeft())
@@ -107,7 +117,6 @@ class Axes:
         return first + (point.real - self.box.left()) / self.box.width() * (last - first)
 
     def curve(self, first: int, values: ArrayLike, colour: QColor, width: float) -> None:
-        """Not pyqtgraph's own, whose pen many SVG viewers lack."""
         ys = np.clip(np.asarray(values, float), 2 * self.low - self.high, None)
         picks = np.unique(np.linspace(0, len(ys) - 1, min(len(ys), _MOST_POINTS)).astype(int))
         with self.ink.clipped(self.box):

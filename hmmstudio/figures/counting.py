@@ -9,7 +9,7 @@ from hmmstudio.figures.time_axis import TimeAxis, paint_state_tag
 from hmmstudio.figures.typesetting import italic
 from hmmstudio.i18n import _
 from hmmstudio.teaching.counting import CountingStory, Walked
-from hmmstudio.teaching.numbers import Number
+from hmmstudio.teaching.numbers import Number, superscript
 from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES, Ref, Table
 
 _OBSERVATIONS, _HEAD, _GUTTER = 40, 36, 12
@@ -43,7 +43,8 @@ class CountingFigure:
         self.width = min((area.right() - self.left - 2 * _GUTTER) / count, 170)
         self.height = min((self.tables.height() - _HEAD) / self.n, 64)
 
-    def paint(self) -> None:
+    def paint(self, after: int | None = None) -> None:
+        """`after` is how many updates of a run came before this one."""
         ink, story, top = self.ink, self.story, self.area.top()
         rows = (
             (_("Observed"), 28),
@@ -79,6 +80,15 @@ class CountingFigure:
                 self.style,
                 align="left",
                 width=self.left - self.area.left() - 18,
+            )
+        if after is not None:
+            at = complex(self.area.left(), self.tables.top() + _HEAD - 10)
+            ink.text(
+                at,
+                f"λ⁽{superscript(after)}⁾ → λ⁽{superscript(after + 1)}⁾",
+                Type(ink.size.small_text, True),
+                ink.theme.muted,
+                "left",
             )
         for table in TABLES:
             self._paint_table(table)
@@ -241,16 +251,15 @@ class CountingFigure:
             )
         if new is not None and is_shown:
             with ink.faded(ease(done) if done > 0.01 else 1):
-                text = ink.fitted(
-                    Number(new.log, new.ref) if not new.is_real else new,
-                    strong,
-                    room - 14 * bool(shift.real),
-                    4,
-                )
-                name = ink.scene.document.parameters.columns(table)[k - 1] if new.is_real else "→"
-                named = f"{name} {text}"
+                name = ink.scene.document.parameters.columns(table)[k - 1] + " " if new.is_real else "→ "
+                name = name if room > 60 else name.strip()
+                value = new if new.is_real else Number(new.log, new.ref)
+                text = ink.fitted(value, strong, room - text_width(name, strong), 4)
+                is_wide = text_width(name + text, strong) > room + 4
                 ink.text(
-                    centre + shift, named if shift and text_width(named, strong) <= room else text, strong
+                    centre + shift,
+                    name + ("≈0" if is_wide and new.log < -4 and not new.is_real else text),
+                    strong,
                 )
         if old is not None and old in ink.scene.document.locks:
             ink.padlock(from_qpoint(area.topRight()) + complex(-7, 7))

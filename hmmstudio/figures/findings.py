@@ -1,5 +1,6 @@
 """Results in words: a row of labelled numbers at the foot of a figure, or a list of remarks."""
 
+import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt
@@ -46,15 +47,18 @@ def paint_findings(ink: Ink, area: QRectF, findings: Sequence[tuple[str, Number,
         left = tile.right() + gap
 
 
-def paint_remarks(ink: Ink, area: QRectF, remarks: Sequence[tuple[str, bool]]) -> float:
+def paint_remarks(
+    ink: Ink, area: QRectF, remarks: Sequence[tuple[str, bool]], shown: float = math.inf
+) -> float:
     """Sentences, each marked if it is a problem, as far as they fit. Returns the height of them all."""
     style, top, flags = Type(ink.size.strong_text), area.top() + 4, Qt.AlignmentFlag.AlignTop
-    for text, is_problem in remarks:
+    for k, (text, is_problem) in enumerate(remarks):
         room = QRectF(area.left() + ink.size.margin + 18, top, area.width() - 2 * ink.size.margin - 18, 1000)
         room.setHeight(metrics(style).boundingRect(room, flags | Qt.TextFlag.TextWordWrap, text).height())
         if room.bottom() <= area.bottom():
             mark = complex(room.left() - 12, top + metrics(style).height() / 2)
-            ink.cross(mark, 6) if is_problem else ink.dot(mark, 3.5, ink.theme.muted)
-            ink.paragraph(room, text, style, flags, ink.theme.text)
+            with ink.faded(shown - k):
+                ink.cross(mark, 6) if is_problem else ink.dot(mark, 3.5, ink.theme.muted)
+                ink.paragraph(room, text, style, flags, ink.theme.text)
         top = room.bottom() + ink.size.gap / 2
     return top - area.top()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from hmmstudio.document.document import Document
+from hmmstudio.figures import graph_traffic
 from hmmstudio.figures.curves import box_around, clamp, from_qpoint
 from hmmstudio.figures.emissions import paint_emission
 from hmmstudio.figures.graph_layout import Camera, Edge, GraphLayout, Skeleton, fitted, lay_out, skeleton_of
@@ -14,6 +15,7 @@ from hmmstudio.figures.ink import Ink, Type, is_lettered, text_width
 from hmmstudio.figures.scene import Scene
 from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Ref, parameter
+from hmmstudio.teaching.story import Traffic
 
 _DIGITS = 3
 _MOST_THUMBNAIL_LABELS = 12
@@ -39,7 +41,9 @@ def graph_layout(scene: Scene, skeleton: Skeleton, camera: Camera) -> GraphLayou
 
 def paint_graph(ink: Ink, layout: GraphLayout, selected: Collection[int | Ref] = ()) -> None:
     """`selected` holds states by index and edges by reference."""
-    lit = ink.lit | {item for item in selected if isinstance(item, Ref)}
+    lit = {ref._replace(past=()) for ref in ink.lit} | {item for item in selected if isinstance(item, Ref)}
+    traffic = ink.scene.traffic or Traffic()
+    graph_traffic.paint_classes(ink, layout, traffic)
     active = {ref.state for ref in (ink.scene.subject, ink.scene.pointed) if ref and not ref.is_parameter}
     for state, centre in enumerate(layout.states):
         if state in selected or state in active:
@@ -55,14 +59,18 @@ def paint_graph(ink: Ink, layout: GraphLayout, selected: Collection[int | Ref] =
             below = centre + (layout.symbol_radius + layout.text_size) * 1j
             ink.text(below, name, Type(layout.text_size), width=2.6 * layout.radius)
     for state in range(len(layout.states)):
-        _paint_state(ink, layout, state, state in selected)
+        _paint_state(ink, layout, state, state in selected, traffic)
+    # With a longer memory, an edge shows the value of whichever history is in use.
+    in_use = {
+        ref._replace(past=()): ref for ref in ink.lit if ref.past and ink.scene.document.parameters.holds(ref)
+    }
     for edge in edges:
         if edge.has_room or edge.ref in lit:
-            colour = _value_colour(ink, edge.ref, edge.ref in lit)
-            ink.tag(
-                edge.label, value_text(ink.scene, edge.ref), Type(layout.text_size, True), colour, edge.ref
-            )
+            ref = in_use.get(edge.ref, edge.ref)
+            colour = _value_colour(ink, ref, edge.ref in lit)
+            ink.tag(edge.label, value_text(ink.scene, ref), Type(layout.text_size, True), colour, ref)
 
+    graph_traffic.paint_moving(ink, layout, traffic)
     pointed = ink.scene.pointed
     if pointed and pointed.quantity == "emission" and ink.scene.document.parameters.is_numeric:
         below = layout.states[pointed.i] + (layout.radius + 2) * 1j
@@ -113,14 +121,17 @@ def _paint_edge(ink: Ink, layout: GraphLayout, edge: Edge, is_lit: bool, is_sele
     ink.arrow(edge.curve, ink.theme.accent if is_selected else colour, width, dashed=is_emission)
 
 
-def _paint_state(ink: Ink, layout: GraphLayout, state: int, is_selected: bool) -> None:
+def _paint_state(ink: Ink, layout: GraphLayout, state: int, is_selected: bool, traffic: Traffic) -> None:
     parameters = ink.scene.document.parameters
     centre, radius = layout.states[state], layout.radius
     colour = ink.scene.state_colour(state)
     outline = ink.size.stroke * (1.4 if is_selected else 1) if radius > _ROOM_FOR_BAR else ink.size.outline
     ink.shape(box_around(centre, 2 * radius, 2 * radius), ink.theme.tint(colour, 0.12), colour, outline)
-    has_bar = radius >= _ROOM_FOR_BAR and not layout.symbols
-    has_start = radius >= (_ROOM_FOR_BAR if layout.symbols else _ROOM_FOR_START)
+    if traffic.shares:
+        graph_traffic.paint_level(ink, layout, state, traffic.shares[state].log)
+    is_plain = bool(layout.symbols or parameters.is_chain or traffic.shares or traffic.classes)
+    has_bar = radius >= _ROOM_FOR_BAR and not is_plain
+    has_start = radius >= (_ROOM_FOR_BAR if is_plain else _ROOM_FOR_START)
     rows = {0: (0.0, 0.0), 1: (-0.22, 0.34), 2: (-0.41, 0.05)}[has_bar + has_start]
 
     name, width = parameters.states[state], radius * (1.66 if has_bar and has_start else 1.85)
@@ -140,7 +151,13 @@ def _paint_state(ink: Ink, layout: GraphLayout, state: int, is_selected: bool) -
             ),
             state,
         )
-    if has_start:
+    below, small = centre + 0.34j * radius, Type(max(layout.text_size - 2, ink.size.tiny_text))
+    if has_start and traffic.shares:
+        share, style = traffic.shares[state], Type(layout.text_size)
+        ink.hit(ink.text(below, ink.fitted(share, style, 1.7 * radius, 3), style), share.ref)
+    elif has_start and traffic.classes:
+        ink.text(below, graph_traffic.role_of(traffic, state), small, ink.theme.muted, width=1.9 * radius)
+    elif has_start:
         ref = parameter("start", 0, state)
         style = Type(max(layout.text_size - 2, ink.size.tiny_text), ref in ink.lit)
         text = f"π {value_text(ink.scene, ref)}"

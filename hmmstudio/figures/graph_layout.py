@@ -108,7 +108,7 @@ def is_thinned(parameters: Parameters) -> bool:
 
 def skeleton_of(document: Document, aspect: float, with_symbols: bool) -> Skeleton:
     count = len(document.states)
-    with_symbols = with_symbols and 0 < len(document.symbols) <= MOST_SYMBOL_NODES and count > 0
+    with_symbols = with_symbols and 0 < len(document.parameters.symbols) <= MOST_SYMBOL_NODES and count > 0
     edges = _shown_edges(document.parameters, with_symbols)
     if document.positions is not None:
         states = tuple(complex(*point) for point in document.positions)

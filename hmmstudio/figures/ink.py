@@ -232,11 +232,19 @@ class Ink:
             self.painter.drawText(qpoint(baseline), text)
 
     def paragraph(
-        self, area: QRectF, text: str, style: Type, align: Qt.AlignmentFlag, colour: QColor | None = None
+        self,
+        area: QRectF,
+        text: str,
+        style: Type,
+        align: Qt.AlignmentFlag,
+        colour: QColor | None = None,
+        anywhere: bool = False,
     ) -> None:
         self.painter.setFont(font(*style))
         self.painter.setPen(colour or self.theme.muted)
-        self.painter.drawText(area, align | Qt.TextFlag.TextWordWrap, text)
+        self.painter.drawText(
+            area, align | (Qt.TextFlag.TextWrapAnywhere if anywhere else Qt.TextFlag.TextWordWrap), text
+        )
 
     def hint(self, area: QRectF, text: str) -> None:
         """What an empty figure says."""

@@ -12,10 +12,10 @@ from hmmstudio.figures.curves import box_around, clamp, qpoint
 from hmmstudio.figures.ink import Ink, Type, text_width
 from hmmstudio.figures.typesetting import paint_pieces, piece_width
 from hmmstudio.i18n import _
-from hmmstudio.teaching.learning import Runs
+from hmmstudio.teaching.learning import MOST_CURVES, Runs
 from hmmstudio.teaching.notation import name_of
 from hmmstudio.teaching.numbers import Number
-from hmmstudio.teaching.refs import Table
+from hmmstudio.teaching.refs import TABLE_LETTERS, Table
 from hmmstudio.teaching.working import Piece
 
 _MOST_DOTS = 60
@@ -94,6 +94,18 @@ def _paint_likelihoods(
         ink.text(
             axes.point(0, truth) + complex(4, -10), _("the true model"), style, theme.colour("green"), "left"
         )
+    # The best run of the other method stands out too, for comparison.
+    others = [k for k, run in enumerate(runs.runs) if run.method != runs.runs[chosen].method]
+    rival = max(others, key=lambda k: histories[k][-1], default=None)
+    if rival is not None:
+        colour = colours[runs.runs[rival].method]
+        axes.curve(0, histories[rival], colour, ink.size.stroke)
+        ink.shape(
+            box_around(axes.point(len(histories[rival]) - 1, histories[rival][-1]), 13, 13),
+            theme.card,
+            colour,
+            ink.size.stroke,
+        )
     colour = colours[runs.runs[chosen].method]
     axes.curve(0, values[: shown + 1], colour, ink.size.stroke + 0.5)
     for update in (
@@ -103,14 +115,11 @@ def _paint_likelihoods(
     here = axes.point(shown, max(values[shown], axes.low))
     ink.shape(box_around(here, 14, 14), colour, theme.card, 2)
     # Rising curves leave the lower right free.
-    names = {run.method: run.name for run in (*runs.runs, runs.runs[chosen])}
     lines = [(ink.scene.formatter(Number(values[shown], form="log")), colour)]
     lines += [(str(runs.runs[chosen].name), colour)] * (len(runs.runs) > 1)
-    lines += [
-        (str(name.values.get("method", name)), colours[method])
-        for method, name in names.items()
-        if method != runs.runs[chosen].method
-    ]
+    if rival is not None:
+        other = colours[runs.runs[rival].method]
+        lines += [(ink.scene.formatter.log(histories[rival][-1]), other), (str(runs.runs[rival].name), other)]
     for k, (text, text_colour) in enumerate(lines):
         at = complex(axes.box.right() - 4, axes.box.bottom() - (len(lines) - k - 0.3) * 19)
         ink.tag(at - text_width(text, style) / 2, text, style, text_colour)
@@ -131,6 +140,8 @@ def _paint_parameters(ink: Ink, area: QRectF, runs: Runs, chosen: int, shown: in
         if level is not None
     ]
     title = "A" if table == "transition" else "B" if runs.truth is None else _("B (dashed: the truth)")
+    if len(curves) == MOST_CURVES:
+        title = _("{table}: the {count} that change most", table=TABLE_LETTERS[table], count=MOST_CURVES)
     room = min(max(piece_width(name, size) for name in names) + 6, area.width() * 0.3)
     axes = Axes(
         ink,
@@ -156,9 +167,9 @@ def _paint_parameters(ink: Ink, area: QRectF, runs: Runs, chosen: int, shown: in
             strict=True,
         )
     )
-    floor, pitch = area.top() + size / 2, min(size + 1, area.height() / len(ends))
+    floor, pitch = area.top() + size / 2, min(size + 1, (axes.box.bottom() + 8 - area.top()) / len(ends))
     for rank, (y, k) in enumerate(ends):
-        y = clamp(y, floor, area.bottom() - (len(ends) - rank - 0.5) * pitch)
+        y = clamp(y, floor, axes.box.bottom() + 8 - (len(ends) - rank - 0.5) * pitch)
         paint_pieces(ink, complex(axes.box.right() + 2, y + size * 0.25), [names[k]], size)
         floor = y + pitch
     return axes
@@ -216,7 +227,7 @@ def paint_sizes(
                     box_around(axes.point(best + 1, values[best]), 17, 17), None, colour, ink.size.stroke
                 )
             ink.text(
-                complex(part.right() - 40 * row, part.top() + 9),
+                complex(axes.box.center().x() + 34 - 38 * row, axes.box.top() + 8),
                 name,
                 Type(ink.size.text, True),
                 colour,

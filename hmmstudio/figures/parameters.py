@@ -12,7 +12,7 @@ from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table
 # The first column of A and of B is wider by this much, which sets the three tables apart.
 GUTTER = 12
 HEADER_HEIGHT = 44
-_NARROWEST = 33
+NARROWEST = 35
 
 
 def has_gutter(parameters: Parameters, column: int) -> bool:
@@ -38,15 +38,15 @@ def paint_cell(ink: Ink, area: QRectF, ref: Ref, is_selected: bool, is_current: 
         corner=5,
     )
     style = Type(ink.size.strong_text if area.width() > 48 else ink.size.text, is_lit or ref.j in row.typed)
-    for digits in range(5, 0, -1):
+    for digits in range(5, 1, -1):
         text = ink.scene.formatter(Number.real(value) if is_real else Number.of(value), digits)
         if text_width(text, style) <= area.width() - 6:
             break
     else:
         style = Type(ink.size.tiny_text)
-    ink.text(
-        from_qpoint(area.center()), text, style, theme.text if value else theme.muted, width=area.width()
-    )
+        if text_width(text, style) > area.width():
+            text = "≈0" if 0 < value < 0.01 and not is_real else ink.scene.formatter(Number.real(value), 1)
+    ink.text(from_qpoint(area.center()), text, style, theme.text if value else theme.muted)
     if ref in ink.scene.document.locks:
         ink.padlock(from_qpoint(area.topRight()) + complex(-4, 3))
 
@@ -101,9 +101,9 @@ def paint_parameters(ink: Ink, area: QRectF) -> complex:
         parameters.grid_width,
     )
     names = min(max(text_width(name, style) for name in parameters.states) + 40, area.width() * 0.28)
-    if names + 2 * GUTTER + columns * _NARROWEST > area.width():
+    if names + 2 * GUTTER + columns * NARROWEST > area.width():
         names = 28
-    width = clamp((area.width() - names - 2 * GUTTER) / columns, _NARROWEST, 96)
+    width = clamp((area.width() - names - 2 * GUTTER) / columns, NARROWEST, 96)
     height = clamp((area.height() - HEADER_HEIGHT) / n, 22, 44)
     overflow = complex(
         names + 2 * GUTTER + columns * width - area.width(), HEADER_HEIGHT + n * height - area.height()
@@ -118,6 +118,13 @@ def paint_parameters(ink: Ink, area: QRectF) -> complex:
     for column in range(columns):
         left += GUTTER * has_gutter(parameters, column)
         if left + width > area.right() + 1:
+            ink.text(
+                complex(area.right() + 2, area.top() + HEADER_HEIGHT - 12),
+                "…",
+                style,
+                ink.theme.muted,
+                "left",
+            )
             break
         head, first = QRectF(left, area.top(), width, HEADER_HEIGHT), parameters.at_grid(0, column)
         paint_column_name(ink, head, first)

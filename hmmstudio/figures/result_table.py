@@ -19,7 +19,7 @@ def paint_result_table(ink: Ink, area: QRectF, table: ResultTable, offset: compl
     label_width = text_width(f"t = {results.length}", style) + 36
     body = area.adjusted(label_width, HEAD, 0, 0)
     needed = (
-        text_width(table.text(results.length - 1, 0, 3) + "0", style),
+        text_width(table.text(results.length - 1, results.nodes(results.length - 1)[0], 3) + "0", style),
         text_width(table.text(0, 0, 3) + "0", style),
     )
     width = clamp(
@@ -42,7 +42,13 @@ def paint_result_table(ink: Ink, area: QRectF, table: ResultTable, offset: compl
     with ink.clipped(area.adjusted(label_width, 0, 0, 0)):
         for state in states:
             at = complex(cell(0, state).center().x(), area.top() + HEAD / 2)
-            ink.text(at, results.model.states[state], small, ink.scene.state_colour(state), width=width - 4)
+            ink.text(
+                at,
+                results.model.states[state],
+                small,
+                ink.scene.state_colour(results.current(state)),
+                width=width - 4,
+            )
     with ink.clipped(area.adjusted(0, HEAD, 0, 0)):
         for t in times:
             y = cell(t, 0).center().y()
@@ -50,13 +56,13 @@ def paint_result_table(ink: Ink, area: QRectF, table: ResultTable, offset: compl
             ink.ball(complex(body.left() - 17, y), 8, int(results.codes[t]))
     with ink.clipped(body):
         for t in times:
-            for state in states:
+            for state in (state for state in states if results.has_node(table.ref(t, state))):
                 ref, box = table.ref(t, state), cell(t, state).adjusted(1.5, 1.5, -1.5, -1.5)
                 is_lit = ref in ink.lit
                 ink.shape(
                     box,
                     ink.theme.control,
-                    ink.scene.state_colour(state) if is_lit else None,
+                    ink.scene.state_colour(ref.i) if is_lit else None,
                     ink.size.stroke - 0.2,
                     5,
                 )

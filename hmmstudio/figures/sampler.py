@@ -139,6 +139,10 @@ class SamplerFigure:
             else [self.source if self.act == MOVE else self.state]
         )
         refs = [parameter("transition", i, j) for i in sources if i >= 0 for j in range(n)]
+        if self.parameters.order > 1:
+            # Which row applies depends on the past, so only that of the move being made is drawn.
+            taken = self.story.results.move_to(self.story.path, self.t).ref if self.story and taken else None
+            refs = [taken._replace(j=j) for j in range(n)] if taken and self.t else []
         if n > _MOST_BOXES_WITH_ALL_ARROWS:
             likeliest = nlargest(_MOST_ARROWS_OUT, refs, key=self.parameters.cell)
             refs = [ref for ref in refs if ref in likeliest or ref == taken]

@@ -16,6 +16,7 @@ from hmmstudio.teaching.numbers import Formatter
 from hmmstudio.teaching.refs import Ref, parameter
 from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Step
+from hmmstudio.teaching.story import Traffic
 
 
 class Face(NamedTuple):
@@ -39,6 +40,7 @@ class Scene:
     cell: Ref | None = None
     # The current sequence. Numbers have no alphabet, so their codes point into its own.
     observed: Tokens | None = None
+    traffic: Traffic | None = None
 
     @property
     def subject(self) -> Ref | None:
@@ -65,7 +67,7 @@ class Scene:
     @property
     def alphabet(self) -> Alphabet:
         kind = self.document.parameters.kind
-        return self.document.symbols if kind == "categorical" else kind
+        return kind if kind in ("gaussian", "poisson") else self.document.symbols
 
     def state_colour(self, state: int) -> QColor:
         return self.theme.colour(self.document.state_colours[state])
@@ -76,6 +78,8 @@ class Scene:
     def face(self, code: int) -> Face:
         if self.document.parameters.is_numeric and self.observed is not None:
             return self._number_face(self.observed.vocabulary[code], float(self.observed.numbers[code]))
+        if self.document.parameters.is_chain:
+            return Face(self.document.states[code], self.state_colour(code))
         return Face(self.document.symbols[code], self.theme.ball(self.document.symbol_colours[code]))
 
     def face_at(self, results: Results, t: int) -> Face | int:

@@ -58,6 +58,8 @@ class TrellisFigure:
             for route in (*routes, *ink.scene.routes):
                 if not story.shows_path(route, layout.position):
                     trellis_routes.highlight_route(ink, layout, route)
+            if story.is_over_pairs:
+                self._paint_holders()
             self._paint_edges()
             self._paint_step(labels=False)
             for t in layout.columns:
@@ -67,9 +69,27 @@ class TrellisFigure:
             self._paint_step(labels=True)
         layout.axis.paint_overview(ink, layout.length, self._overview_colour, layout.lead)
 
+    def _paint_holders(self) -> None:
+        """The large node of each state, around its small ones."""
+        ink, layout = self.ink, self.layout
+        for t in layout.columns:
+            for state in range(layout.n_states):
+                colour, height = (
+                    ink.scene.state_colour(state),
+                    layout.node_pitch * (layout.nested if t else 1) + 4,
+                )
+                area = box_around(layout.row_centre(t, state), layout.cell_width + 8, height)
+                ink.shape(
+                    area,
+                    ink.theme.tint(colour, 0.13),
+                    colour,
+                    ink.size.outline,
+                    min(layout.cell_height / 2 + 4, height / 2),
+                )
+
     def _paint_edges(self) -> None:
         ink, layout, story = self.ink, self.layout, self.story
-        if not isinstance(story, PosteriorStory) or layout.position <= story.timeline.phases[0].ticks:
+        if not isinstance(story, PosteriorStory) or layout.position <= story.meeting_ticks:
             trellis_flows.paint_lattice(ink, layout)
         if isinstance(story, ViterbiStory):
             trellis_flows.paint_survivors(ink, layout, story, self.subject)
@@ -96,14 +116,14 @@ class TrellisFigure:
         if isinstance(story, OwnPathStory):
             return self.ink.scene.state_colour(int(story.route[t]))
         if isinstance(story, ViterbiStory) and story.path is not None and self._is_traced(t):
-            return self.ink.scene.state_colour(int(story.path[t]))
+            return self.ink.scene.state_colour(self.results.current(int(story.path[t])))
         return self.ink.observation_tint(int(self.results.codes[t]))
 
     def _paint_names(self) -> None:
         ink, layout, left = self.ink, self.layout, self.layout.area.left()
         style = layout.name_style if layout.row_pitch > 24 else Type(ink.size.tiny_text, True)
         for state in range(0, layout.n_states, math.ceil(style.size * 1.15 / layout.row_pitch)):
-            y, name = layout.centre(0, state).imag, self.results.model.states[state]
+            y, name = layout.row_centre(0, state).imag, self.results.own.model.states[state]
             ink.dot(complex(left + 6, y), 5.5, ink.scene.state_colour(state))
             ink.text(complex(left + 19, y), name, style, align="left", width=layout.names_width - 24)
         for k, track in enumerate(layout.tracks):
@@ -132,14 +152,14 @@ class TrellisFigure:
     def _dead_end(self) -> int | None:
         """Marked once the animation has come to it."""
         t = self.story.dead_end
-        return t if t is not None and self.layout.done(self.story.cell_address(t, 0)) else None
+        return t if t is not None and self.layout.done(self.story.first_address(t)) else None
 
     def _paint_column(self, t: int) -> None:
         ink, layout = self.ink, self.layout
         top, width = complex(layout.x(t), layout.area.top()), layout.axis.pitch - 6
         warning = _("t = {t}: all paths die", t=t + 1) if t == self._dead_end else None
         paint_heading(ink, top, width, t, int(self.results.codes[t]), warning)
-        for state, shade in enumerate(self.story.shades(t)):
+        for state, shade in zip(self.results.nodes(t), self.story.shades(t), strict=True):
             self._paint_cell(t, state, shade)
         for k, track in enumerate(layout.tracks):
             if opacity := layout.done(track.address_at(t)) if track.address_at else 1:
@@ -168,11 +188,15 @@ class TrellisFigure:
 
     def _is_pointed(self, t: int, state: int) -> bool:
         pointed = self.ink.scene.pointed
-        if pointed is None or pointed.state != state:
+        if pointed is None or pointed.state != self.results.current(state):
             return False
         if pointed.quantity == "emission":
             return self.results.is_numeric or bool(self.results.codes[t] == pointed.j)
-        return t == 0 if pointed.quantity == "start" else pointed.t == t and pointed.quantity != "xi"
+        return (
+            t == 0
+            if pointed.quantity == "start"
+            else pointed.t == t and pointed.quantity != "xi" and self.results.node(pointed) == state
+        )
 
     def _done(self, number: Number, progress: float) -> float:
         """A number that was clicked is shown, wherever the animation stands."""
@@ -182,7 +206,7 @@ class TrellisFigure:
         ink, layout, story = self.ink, self.layout, self.story
         area, colour, address = (
             layout.cell_area(t, state),
-            ink.scene.state_colour(state),
+            ink.scene.state_colour(self.results.mark(state)),
             story.cell_address(t, state),
         )
         if address is None:
@@ -218,6 +242,9 @@ class TrellisFigure:
             self._paint_lines(area, lines, style, ink.theme.error)
         else:
             self._paint_node(area, fill, colour, done, is_marked, number.ref)
+            if story.is_over_pairs and t:
+                ink.dot(complex(area.left() + 9, area.center().y()), 4, colour)
+                area = area.adjusted(12, 0, 0, 0)
             self._paint_number(area, number, done)
 
     def _paint_answer(self) -> None:
@@ -251,7 +278,16 @@ class TrellisFigure:
             )
         else:
             with ink.faded(ease(done) if is_clear else 1):
-                ink.shape(area, fill, colour, ink.size.stroke + 0.8 if is_marked else ink.size.outline)
+                ink.shape(
+                    area,
+                    fill,
+                    colour,
+                    ink.size.stroke + 0.8
+                    if is_marked
+                    else ink.size.hairline
+                    if self.story.is_over_pairs
+                    else ink.size.outline,
+                )
         ink.hit(area, ref)
 
     def _paint_number(self, area: QRectF, number: Number, done: float) -> None:

@@ -11,6 +11,7 @@ from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.posterior import PosteriorStory
 from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.steps import Step, Term
+from hmmstudio.teaching.timeline import Address
 from hmmstudio.teaching.viterbi import ViterbiStory
 from hmmstudio.teaching.working import product_text
 
@@ -21,20 +22,33 @@ _FAINTEST_EDGE = 0.002
 
 def paint_lattice(ink: Ink, layout: TrellisLayout) -> None:
     later = [t for t in layout.columns if t]
-    if layout.n_states <= MOST_STATES_WITH_EDGES:
-        pairs = zip(*layout.story.results.model.transition.nonzero(), strict=True)
-        ys = [(layout.centre(0, int(i)).imag, layout.centre(0, int(j)).imag) for i, j in pairs]
+    if _has_edges(layout):
+        ys = [
+            [(layout.centre(t, i).imag, layout.centre(t + 1, j).imag) for i, j in layout.links(t)]
+            for t in range(2)
+        ]
         inset = layout.cell_width / 2 * (is_slim(layout.cell_area(0, 0)) and layout.story.drawn != ("walk",))
-        xs = [(layout.x(t - 1) + inset, layout.x(t) - inset) for t in later]
-        ink.lines(((complex(x0, y0), complex(x1, y1)) for x0, x1 in xs for y0, y1 in ys), ink.theme.faint)
-    pointed = ink.scene.pointed
-    if pointed and pointed.quantity == "transition":
+        ends = (
+            (complex(layout.x(t - 1) + inset, y0), complex(layout.x(t) - inset, y1))
+            for t in later
+            for y0, y1 in ys[t > 1]
+        )
+        ink.lines(ends, ink.theme.faint)
+    pointed, results = ink.scene.pointed, layout.results
+    if pointed and pointed.quantity == "transition" and results.own.holds(pointed):
         for t in later:
-            ink.arrow(
-                layout.edge(t - 1, pointed.i, t, pointed.j),
-                ink.scene.state_colour(pointed.i),
-                ink.size.stroke,
-            )
+            for source in (node for node in results.nodes(t - 1) if results.current(node) == pointed.i):
+                target = results.targets(source)[pointed.j]
+                if results.transition(source, target).ref == pointed:
+                    ink.arrow(
+                        layout.edge(t - 1, source, t, target),
+                        ink.scene.state_colour(pointed.i),
+                        ink.size.stroke,
+                    )
+
+
+def _has_edges(layout: TrellisLayout) -> bool:
+    return layout.n_states**2 * layout.nested <= MOST_STATES_WITH_EDGES**2
 
 
 def paint_survivors(ink: Ink, layout: TrellisLayout, story: ViterbiStory, subject: Ref | None) -> None:
@@ -42,10 +56,13 @@ def paint_survivors(ink: Ink, layout: TrellisLayout, story: ViterbiStory, subjec
     strength, path = 0.75 - 0.35 * layout.done(story.answer_address), story.path
     width, heavy = ink.size.stroke if layout.has_numbers else ink.size.hairline, ink.size.heavy_stroke + 0.5
     for t in filter(None, layout.columns):
-        for state in range(layout.n_states):
-            if subject != Ref("delta", t, state) and layout.done(story.cell_address(t, state)) == 1:
+        for state in layout.results.nodes(t):
+            if (
+                subject != layout.results.ref("delta", t, state)
+                and layout.done(story.cell_address(t, state)) == 1
+            ):
                 for k, source in enumerate(story.survivors(t, state)[: 4 if layout.has_numbers else 1]):
-                    colour = ink.theme.tint(ink.scene.state_colour(source), strength)
+                    colour = ink.theme.tint(ink.scene.state_colour(layout.results.mark(source)), strength)
                     ink.arrow(layout.edge(t, state, t - 1, source), colour, width, dashed=k > 0)
     if path is None:
         return
@@ -86,7 +103,11 @@ def paint_terms(ink: Ink, layout: TrellisLayout, step: Step, labels: bool) -> No
             heavy = clamp(16 / len(step.terms), ink.size.outline, ink.size.heavy_stroke)
             width = heavy - (heavy - ink.size.outline) * fade
             ink.arrow(edge, ink.theme.tint(colour, 1 - 0.72 * fade), width, ease(shown - k))
-        elif weights and texts and layout.row_pitch >= 30:
+        elif (
+            weights
+            and texts
+            and (layout.node_pitch if layout.story.is_over_pairs else layout.row_pitch) >= 30
+        ):
             with ink.faded(2 * (shown - k) - 0.6):
                 tint = ink.theme.tint(colour, 1 - 0.35 * fade)
                 _paint_label(ink, layout, start.center().x(), edge, tint, texts[k], weights[0].ref)
@@ -132,14 +153,14 @@ def _tips(layout: TrellisLayout, t: int, source: int, target: int) -> tuple[comp
 def xi_at(layout: TrellisLayout, point: complex) -> Ref | None:
     """The edge under a point."""
     t = math.floor((point.real - layout.x(0)) / layout.axis.pitch)
-    if not 0 <= t < layout.length - 1 or layout.n_states > MOST_STATES_WITH_EDGES:
+    if not 0 <= t < layout.length - 1 or not _has_edges(layout):
         return None
     near = []
-    for i, j in zip(*layout.story.results.model.transition.nonzero(), strict=True):
-        start, end = _tips(layout, t, int(i), int(j))
+    for i, j in layout.links(t):
+        start, end = _tips(layout, t, i, j)
         along = (point - start) / (end - start)
         if 0 <= along.real <= 1:
-            near.append((abs(along.imag * (end - start)), Ref("xi", t, int(i), int(j))))
+            near.append((abs(along.imag * (end - start)), layout.results.ref("xi", t, i, j)))
     distance, ref = min(near, default=(0, None))
     return ref if distance <= 7 else None
 
@@ -150,21 +171,23 @@ def paint_xi(
     """Each edge is as thick as its ξ. The column in focus also has its numbers, where there is room."""
     marked = [ref for ref in (subject, ink.scene.pointed) if ref and ref.quantity == "xi"]
     n, style = layout.n_states, Type(ink.size.small_text, True)
-    is_roomy = layout.row_pitch / (n + 1) >= style.size + 3
+    results = layout.results
+    is_roomy = layout.row_pitch / (n + 1) / layout.nested >= style.size + 3
     for t in layout.columns[:-1]:
         is_in_focus = any(ref.t == t for ref in marked)
-        if not is_in_focus and (
-            labels or n > MOST_STATES_WITH_EDGES or not layout.done(story.edge_address(t, 0, 0))
-        ):
+        if not is_in_focus and (labels or not _has_edges(layout) or not layout.done(Address("edges", t))):
             continue
         for number in sorted(story.edges(t), key=lambda number: number.ref in marked):
             assert number.ref is not None
             ref, share = number.ref, math.exp(number.log)
             is_asked = ref in marked and (ref != subject or ink.scene.terms_shown == math.inf)
-            done = 1 if is_asked else layout.done(story.edge_address(t, ref.i, ref.j))
+            done = 1 if is_asked else layout.done(story.edge_address(ref))
             if not done or (share < _FAINTEST_EDGE and ref not in marked):
                 continue
-            (start, end), colour = _tips(layout, t, ref.i, ref.j), ink.scene.state_colour(ref.i)
+            (start, end), colour = (
+                _tips(layout, t, results.node(ref), results.target(ref)),
+                ink.scene.state_colour(ref.i),
+            )
             if not labels:
                 width = 1 + min(layout.cell_height / 4, 12) * share**0.7 + (ref in marked)
                 tint = ink.theme.tint(colour, 1 if ref in marked else 0.45)
@@ -181,8 +204,11 @@ def paint_meeting(ink: Ink, layout: TrellisLayout, step: Step, labels: bool) -> 
     transition, progress = layout.story.results.model.transition, ease(2 * min(ink.scene.terms_shown, 1))
     for number, side, letter in ((step.factors[0], -1, "α"), (step.factors[-1], 1, "β")):
         assert number.ref is not None
-        t, state = number.ref.t, number.ref.i
-        colour, rim = ink.scene.state_colour(state), layout.centre(t, state) + side * layout.cell_width / 2
+        t, state = number.ref.t, layout.results.node(number.ref)
+        colour, rim = (
+            ink.scene.state_colour(number.ref.i),
+            layout.centre(t, state) + side * layout.cell_width / 2,
+        )
         if labels and layout.has_numbers:
             name = {"scaled": letter + "\u0302", "log": "ln " + letter}.get(number.form, letter)
             style = Type(ink.size.text, True)
@@ -195,7 +221,10 @@ def paint_meeting(ink: Ink, layout: TrellisLayout, step: Step, labels: bool) -> 
         elif not labels and not 0 <= t + side < layout.length:
             ink.arrow(arc(rim + side * 40, rim + side * 3), colour, ink.size.stroke, progress)
         elif not labels:
-            for other in (transition[:, state] if side < 0 else transition[state]).nonzero()[0].tolist():
+            others = layout.results.sources(t, state) if side < 0 else layout.results.targets(state)
+            for other in (
+                other for other in others if transition[(other, state) if side < 0 else (state, other)]
+            ):
                 ink.arrow(
                     layout.edge(t + side, other, t, state),
                     ink.theme.tint(colour, 0.6),

@@ -28,11 +28,14 @@ class TrellisLayout:
         self, ink: Ink, area: QRectF, story: TrellisStory, position: float, scroll: float | None
     ) -> None:
         self.story, self.position, self._ink = story, position, ink
-        self.n_states, self.length = story.results.n_states, story.results.length
+        self.results = story.results
+        self.n_states, self.length = story.results.own.n_states, story.results.length
+        # At order 2, each state holds a small node for each state before it.
+        self.nested = self.n_states if story.is_over_pairs else 1
         self.area = area = area.adjusted(ink.size.margin, 2, -ink.size.margin, -ink.size.gap)
         self.tracks = story.tracks
         self.name_style = Type(ink.size.strong_text, True)
-        widths = [text_width(name, self.name_style) + 30 for name in story.results.model.states]
+        widths = [text_width(name, self.name_style) + 30 for name in story.results.own.model.states]
         widths += [text_width(str(track.name), Type(ink.size.text)) + 8 for track in self.tracks]
         self.names_width = min(max(widths), area.width() * 0.2)
         # The answer takes a column of its own, at one end or the other.
@@ -52,6 +55,9 @@ class TrellisLayout:
         self.bottom = area.top() + height
         self.row_pitch = max(height - HEADER - TRACK * len(self.tracks), 1) / self.n_states
         self.cell_height = min(self.row_pitch * (0.74 if self.row_pitch > 40 else 0.86), size.cell)
+        self.node_pitch = min(self.row_pitch * 0.86 / self.nested, 34)
+        if story.is_over_pairs:
+            self.cell_height = self.node_pitch * 0.88
         # With one cell to a column there is no crowding, and no edge needs room for a label.
         is_one_path = isinstance(story, OwnPathStory)
         self.cell_height = max(self.cell_height, 22 * is_one_path)
@@ -71,7 +77,9 @@ class TrellisLayout:
         self.answer_width = self._width_of([*longest, usual(self._ink.scene.formatter.digits)])
         width = self._width_of([usual(digits), *longest * (story.mode != "scaled")])
         self.cell_width = max(self.cell_height, width) if self.has_numbers else 34
-        if self.has_numbers and self.cell_width <= self.row_pitch * 0.8:
+        if story.is_over_pairs:
+            self.cell_width += 14 * self.has_numbers  # for the dot of the state before
+        elif self.has_numbers and self.cell_width <= self.row_pitch * 0.8:
             self.cell_height = self.cell_width  # a circle, wherever there is room for one
         side = (
             _SIDE_ROOM
@@ -96,12 +104,21 @@ class TrellisLayout:
     def x(self, t: int) -> float:
         return self.axis.x(t + self.lead)
 
-    def centre(self, t: int, state: float) -> complex:
+    def row_centre(self, t: int, state: float) -> complex:
         return complex(self.x(t), self.area.top() + HEADER + (state + 0.5) * self.row_pitch)
+
+    def centre(self, t: int, node: int) -> complex:
+        within = self.results.mark(node) - (self.nested - 1) / 2 if self.story.is_over_pairs and t else 0
+        return self.row_centre(t, self.results.current(node)) + within * self.node_pitch * 1j
+
+    def links(self, t: int) -> list[tuple[int, int]]:
+        """The possible moves from column t to the next."""
+        transition, results = self.results.model.transition, self.results
+        return [(i, j) for i in results.nodes(t) for j in results.targets(i) if transition[i, j]]
 
     def cell_at(self, point: complex) -> tuple[int, int]:
         """The nearest cell."""
-        away = point - self.centre(0, 0)
+        away = point - self.row_centre(0, 0)
         t, state = away.real / self.axis.pitch, away.imag / self.row_pitch
         return round(clamp(t, 0, self.length - 1)), round(clamp(state, 0, self.n_states - 1))
 
@@ -113,8 +130,8 @@ class TrellisLayout:
     def area_of(self, ref: Ref) -> QRectF:
         """A cell's, or the answer's, which keeps room for its number even where the cells have lost theirs."""
         if ref.t >= 0:
-            return box_around(self.centre(ref.t, ref.i), self.cell_width, self.cell_height)
-        centre = self.centre(self.story.answer_column or 0, (self.n_states - 1) / 2)
+            return box_around(self.centre(ref.t, self.results.node(ref)), self.cell_width, self.cell_height)
+        centre = self.row_centre(self.story.answer_column or 0, (self.n_states - 1) / 2)
         return box_around(centre, max(self.answer_width, self.cell_width), max(self.cell_height, 30))
 
     def cell_area(self, t: int, state: int) -> QRectF:

@@ -16,7 +16,7 @@ from hmmstudio.teaching.timeline import Address
 
 def highlight_route(ink: Ink, layout: TrellisLayout, ref: Ref) -> None:
     """As with a marker pen, under everything else."""
-    path = ref.path
+    path = layout.results.through_nodes(ref.path)
     cells = [(t, int(path[t - ref.t])) for t in layout.columns if 0 <= t - ref.t < len(path)]
     centres = [layout.centre(*cell) for cell in cells]
     ink.lines(pairwise(centres), ink.theme.marker, min(layout.cell_height / 3.5, 16))

@@ -77,7 +77,9 @@ def paint_formula(ink: Ink, top_left: complex, rule: Formula, size: float) -> No
 def italic(letter: str) -> str:
     """A math font keeps its italics at code points of their own."""
     name = unicodedata.name(letter).removeprefix("LATIN ").removeprefix("GREEK ").replace(" LETTER", "")
-    return unicodedata.lookup(f"MATHEMATICAL ITALIC {name}")
+    return (
+        "ℎ" if letter == "h" else unicodedata.lookup(f"MATHEMATICAL ITALIC {name}")
+    )  # Planck's constant had it first
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QPlainTextEdit
 
 from hmmstudio.core import HMMError
-from hmmstudio.document import copying
+from hmmstudio.document import copying, edit_memory
 from hmmstudio.document.document import Document
 from hmmstudio.document.examples import LECTURE, PREFIX
 from hmmstudio.gui import commands
@@ -125,6 +125,11 @@ def _menus(window: "Window") -> dict[str, list[Entry]]:
             Command("add_state", _("Add state"), partial(commands.add, state, "state")),
             Command("add_symbol", _("Add symbol"), partial(commands.add, state, "symbol")),
             Submenu(_("Emissions"), partial(commands.fill_kind_menu, state)),
+            Command(
+                "unfold",
+                _("Unfold the memory"),
+                partial(state.edit, _("Unfold the memory"), edit_memory.unfold),
+            ),
             Command("sample", _("Sample"), partial(commands.sample, state), ("Ctrl+R",)),
         ],
         _("&View"): [

@@ -1,6 +1,6 @@
 """Things that the user can do from more than one place."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,12 +14,14 @@ from hmmstudio.document.edit_structure import Kind
 from hmmstudio.document.importing import ChooseColumn, Imported, import_file
 from hmmstudio.document.kinds import EmissionKind
 from hmmstudio.document.paste.placement import Option, as_sequence, plan_paste
-from hmmstudio.document.problems import Problem, rounding_note
+from hmmstudio.document.problems import Problem, history_rounding_note, rounding_note
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.gui.state import AppState, Notice
 from hmmstudio.gui.widgets import add_choice
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table
+from hmmstudio.teaching.stories import StoryName
+from hmmstudio.teaching.timeline import START
 
 _MOST_NOTES = 2
 
@@ -59,9 +61,16 @@ def leave_row(state: AppState, ref: Ref) -> None:
         return
     row = parameters.row(ref)
     if row.is_draft and all(k in row.typed for k, cell in enumerate(row.cells) if cell):
-        state.edit(_("Rescale"), partial(edit_values.rescale_if_rounded, table=ref.table, index=ref.i))
+        state.edit(_("Rescale"), partial(edit_values.rescale_row_if_rounded, ref=ref))
         if state.document.parameters is not parameters:
-            tell(state, [rounding_note(parameters, ref.table, ref.i)])
+            tell(
+                state,
+                [
+                    history_rounding_note(parameters, ref.history, row)
+                    if ref.past
+                    else rounding_note(parameters, ref.table, ref.i)
+                ],
+            )
 
 
 def rename(state: AppState, kind: Kind, index: int, name: str) -> bool:
@@ -79,11 +88,16 @@ def add(state: AppState, kind: Kind) -> None:
 def remove(state: AppState, kind: Kind, index: int) -> None:
     label = _("Remove state") if kind == "state" else _("Remove symbol")
     do_it = partial(state.edit, label, partial(edit_structure.remove, kind=kind, indices={index}))
+    is_observed = kind == "symbol" or state.document.parameters.is_chain
     loss = (
         edit_structure.loss_on_removing(state.document, [state.document.symbols[index]])
-        if kind == "symbol"
+        if is_observed
         else None
     )
+    _after_asking(state, loss, label, do_it)
+
+
+def _after_asking(state: AppState, loss: Message | None, label: str, do_it: Callable[[], object]) -> None:
     if loss is None:
         do_it()
     else:
@@ -119,16 +133,30 @@ def sample(state: AppState, fresh: bool = True) -> None:
     state.jobs.compute(draw, put, model.n_states, state.sample_length)
 
 
+def play_next_seed(state: AppState, story: StoryName) -> None:
+    state.set_options(seed=state.options.seed + 1)
+    state.playback.drive(story)
+    state.playback.go_to(START)
+    state.playback.play()
+
+
 def accept_fit(state: AppState) -> None:
     state.put(_("Accept the fit"), replace(state.document, parameters=state.shown.parameters))
 
 
 def change_kind(state: AppState, kind: EmissionKind) -> None:
-    state.edit(_("Change the emissions"), partial(edit_structure.change_kind, kind=kind))
+    label = _("Change the emissions")
+    do_it = partial(state.edit, label, partial(edit_structure.change_kind, kind=kind))
+    _after_asking(state, edit_structure.loss_on_changing(state.document, kind), label, do_it)
 
 
 def kind_names() -> dict[EmissionKind, str]:
-    return {"categorical": _("Symbols"), "gaussian": _("Gaussian"), "poisson": _("Poisson")}
+    return {
+        "categorical": _("Symbols"),
+        "gaussian": _("Gaussian"),
+        "poisson": _("Poisson"),
+        "chain": _("None: a plain chain"),
+    }
 
 
 def fill_kind_menu(state: AppState, menu: QMenu) -> None:

@@ -15,7 +15,8 @@ from hmmstudio.document.setting import Columns, PanelKey
 from hmmstudio.figures.ink import Ink
 from hmmstudio.gui import rendering
 from hmmstudio.gui.lecture import Lecture
-from hmmstudio.gui.pictures import PATH_LIST_SHARE, PICTURES, Look, Painted
+from hmmstudio.gui.pictures import PICTURES, Look, Painted
+from hmmstudio.gui.pictures.inference import PATH_LIST_SHARE
 from hmmstudio.gui.rendering import Gif, Pdf, Sheet
 from hmmstudio.gui.slide import SLIDE_HEIGHT, for_projector, paint_slide
 from hmmstudio.gui.state import AppState
@@ -69,12 +70,27 @@ def _sheet(
     is_idle = (
         key in ("graph", "parameters", "histogram") and state.playback.steps == state.playback.step_count
     )
-    return Sheet(size, replace(state.scene, step=None, pointed=None) if is_idle else state.scene, paint)
+    return Sheet(
+        size,
+        replace(
+            state.scene,
+            step=None,
+            pointed=None,
+            traffic=state.scene.traffic if state.playback.driver == "facts" else None,
+        )
+        if is_idle
+        else state.scene,
+        paint,
+    )
 
 
 def _usual_size(state: AppState, key: PanelKey) -> QSizeF:
     n = len(state.shown.states)
-    rows = n * (92 if n <= 4 else 44 if n <= 12 else 22)
+    rows = (
+        n * (92 if n <= 4 else 44 if n <= 12 else 22)
+        if state.shown.parameters.order == 1
+        else n * (26 * n + 14)
+    )
     sizes: dict[PanelKey, tuple[float, float]] = {
         "graph": (560, 480) if n <= 4 else (820, 720),
         "parameters": (min(120 + 64 * state.shown.parameters.grid_width, 1400), 60 + 34 * n),
@@ -92,6 +108,13 @@ def _usual_size(state: AppState, key: PanelKey) -> QSizeF:
         "learning": (900, 440),
         "inside": (900, 230 + 56 * min(n, 8)),
         "counting": (900, 150 + 56 * min(n, 8)),
+        "spread": (1000, 380),
+        "hops": (900, 400),
+        "facts": (960, 120),
+        "sequence": (900, 240),
+        "orders": (960, 440),
+        "powers": (520, 60),
+        "histories": (560, 60),
         "diagnosis": (760, 60),
         "sizes": (960, 340),
         "histogram": (760, 380),
@@ -233,8 +256,9 @@ def solution(state: AppState, suffix: str, title: str) -> Export:
     from hmmstudio.teaching.solution import solve
     from hmmstudio.teaching.solution_text import as_latex, as_markdown
 
-    if state.results is None or not state.results.length:
-        raise HMMError(Message("There is nothing to export: {reason}", reason=state.why_no_story()))
+    if state.results is None or not state.results.length or state.why_unsuited("solution"):
+        reason = state.why_unsuited("solution") or state.why_no_story()
+        raise HMMError(Message("There is nothing to export: {reason}", reason=reason))
     worked = solve(state.results, state.formatter, title)
     if suffix == ".pdf":
         yield solution_as_pdf(worked, replace(state.scene, step=None, cell=None))

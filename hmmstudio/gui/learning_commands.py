@@ -6,7 +6,7 @@ from functools import partial
 from hmmstudio.document import edit_sequences, edit_values
 from hmmstudio.document.sequences import NamedSequence
 from hmmstudio.document.setting import MOST_UPDATES
-from hmmstudio.gui.state import AppState
+from hmmstudio.gui.state import AppState, Notice
 from hmmstudio.i18n import _
 from hmmstudio.teaching.diagnosis import Finding, Remedy, diagnose
 from hmmstudio.teaching.refs import Ref
@@ -14,6 +14,10 @@ from hmmstudio.teaching.refs import Ref
 LEARN_BACK_DRAWS = 5000
 _LEARN_BACK_UPDATES = 500
 USUAL_STARTS = 10
+
+
+def can_learn(state: AppState, view: str) -> bool:
+    return state.results is not None and bool(state.sequences_to_learn_from) and not state.why_unsuited(view)
 
 
 def learn(state: AppState) -> None:
@@ -26,21 +30,21 @@ def learn(state: AppState) -> None:
 
 def _run(state: AppState) -> None:
     state.history.commit()
-    if state.document.parameters.model is not None and (sequences := state.sequences_to_learn_from):
-        state.training.start(state.document, sequences)
+    if can_learn(state, "learning"):
+        state.training.start(state.document, state.sequences_to_learn_from)
         state.playback.rewind_to_end("learning")
         if state.playback.driver != "inside":
             state.playback.drive("learning")
 
 
 def compare_sizes(state: AppState) -> None:
-    if state.document.parameters.model is not None and (sequences := state.sequences_to_learn_from):
-        state.sizing.start(state.document, sequences)
+    if can_learn(state, "sizes"):
+        state.sizing.start(state.document, state.sequences_to_learn_from)
 
 
 def learn_back(state: AppState) -> None:
     parameters, seed = state.document.parameters, state.training.plan.seed + 1
-    if (model := parameters.model) is None:
+    if (model := parameters.model) is None or parameters.is_chain:
         return
 
     def train_on(sample: NamedSequence) -> None:
@@ -62,6 +66,17 @@ def learn_back(state: AppState) -> None:
 
 def set_locks(state: AppState, refs: Iterable[Ref], locked: bool) -> None:
     state.edit(_("Lock") if locked else _("Unlock"), partial(edit_values.set_locks, refs=refs, locked=locked))
+
+
+def lock_as_shown(state: AppState, refs: Iterable[Ref], locked: bool) -> None:
+    """A value is locked as it is seen, so an iteration on show becomes the model."""
+    is_fit = locked and state.shown_iteration is not None
+    state.put(
+        _("Lock") if locked else _("Unlock"),
+        edit_values.set_locks(state.shown if is_fit else state.document, refs, locked),
+    )
+    if is_fit:
+        state.notify(Notice(_("The fit on show was accepted, to lock its values. Learn goes on from it.")))
 
 
 def findings(state: AppState) -> list[Finding]:

@@ -23,8 +23,21 @@ from hmmstudio.teaching.timeline import START, Address, Playhead
 
 # A range that plays in one click takes about this long at most.
 _LONGEST_PLAY_SECONDS = 14
+# A new scene with more steps than this plays them in one click.
+_MOST_CLICKS = 40
 # What a scene and the app state call by the same name.
-_OPTIONS = ("horizon", "seed", "best_paths", "table", "symbol_nodes", "pseudocount")
+_OPTIONS = (
+    "horizon",
+    "seed",
+    "best_paths",
+    "table",
+    "symbol_nodes",
+    "pseudocount",
+    "span",
+    "power",
+    "columns",
+    "orders",
+)
 _SHOW_RUNS = ("learning", "inside", "diagnosis")
 
 
@@ -226,15 +239,18 @@ class Lecture(QObject):
             sequences = labelled(state.document, state.sequence)
         document = replace(state.document, sequences=tuple(s for s in sequences if s is not None), scenes=())
         is_animated = any(STORY_OF.get(key) == playback.driver for column in panels for key in column)
+        story, pinned = state.story(playback.driver), state.pinned_ref
+        clicked = story.locate(pinned) if story and pinned else None
         setting = Setting(
             panels=panels,
             story=playback.driver if is_animated else None,
             # From where the view stands. One that stands at its end is told from the start.
-            first=self.here if 0 < playback.steps < playback.step_count else None,
+            first=clicked or (self.here if 0 < playback.steps < playback.step_count else None),
             step=playback.chosen_grain,
             values=state.formatter.mode,
             curtain=state.curtained,
-            plays=playback.driver in ("learning", "frequencies"),
+            plays=playback.driver in ("learning", "frequencies", "hops")
+            or playback.step_count > _MOST_CLICKS,
             methods=training.plan.methods[:1],
             sizes=state.sizing.most,
             **{name: getattr(options, name) for name in _OPTIONS},

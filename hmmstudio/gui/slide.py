@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from PySide6.QtCore import QRectF, QSizeF
 
+from hmmstudio.document.document import Parameters
 from hmmstudio.document.setting import Columns, PanelKey
 from hmmstudio.figures.ink import Ink, Type, text_width
+from hmmstudio.figures.parameters import HEADER_HEIGHT, NARROWEST
 from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import PROJECTOR
 from hmmstudio.gui.pictures import PICTURES, Look, Painted
@@ -20,13 +22,18 @@ _TITLE, _MARGIN, _GAP = 44, 10, 6
 _TRELLIS = (QSizeF(470, 190), 3.0)
 _ROOM: dict[PanelKey, tuple[QSizeF, float]] = {
     "graph": (QSizeF(235, 200), 3),
-    "parameters": (QSizeF(270, 120), 0.3),
     "working": (QSizeF(440, 122), 0.3),
     "concepts": (QSizeF(285, 300), 3),
     "decoders": (QSizeF(400, 126), 0.5),
     "ranking": (QSizeF(280, 120), 1),
     "tables": (QSizeF(280, 110), 1),
     "learning": (QSizeF(310, 180), 3),
+    "spread": (QSizeF(310, 190), 3),
+    "hops": (QSizeF(440, 200), 3),
+    "facts": (QSizeF(310, 300), 3),
+    "sequence": (QSizeF(400, 150), 3),
+    "powers": (QSizeF(235, 120), 0.3),
+    "histories": (QSizeF(270, 130), 1),
     "inside": (QSizeF(470, 230), 3),
     "counting": (QSizeF(470, 200), 3),
     "diagnosis": (QSizeF(310, 100), 0.6),
@@ -35,6 +42,8 @@ _ROOM: dict[PanelKey, tuple[QSizeF, float]] = {
 # Where not all fit, these are left out first.
 _EXPENDABLE: tuple[PanelKey, ...] = (
     "parameters",
+    "powers",
+    "histories",
     "histogram",
     "tables",
     "ranking",
@@ -44,21 +53,25 @@ _EXPENDABLE: tuple[PanelKey, ...] = (
 )
 
 
-def _widths(columns: Columns) -> list[float]:
-    return [max(_ROOM.get(key, _TRELLIS)[0].width() for key in column) + _GAP for column in columns]
+def place(columns: Columns, area: QRectF, parameters: Parameters) -> dict[PanelKey, QRectF]:
+    # Part of a table would mislead, so the parameters need room for every row and column.
+    whole = QSizeF(
+        max(66 + NARROWEST * parameters.grid_width, 235), HEADER_HEIGHT + 4 + 23 * len(parameters.states)
+    )
+    rooms = _ROOM | {"parameters": (whole, 0.3)}
 
+    def widths(columns: Columns) -> list[float]:
+        return [max(rooms.get(key, _TRELLIS)[0].width() for key in column) + _GAP for column in columns]
 
-def _heights(column: Iterable[PanelKey]) -> list[float]:
-    return [_ROOM.get(key, _TRELLIS)[0].height() + _GAP for key in column]
+    def heights(column: Iterable[PanelKey]) -> list[float]:
+        return [rooms.get(key, _TRELLIS)[0].height() + _GAP for key in column]
 
-
-def place(columns: Columns, area: QRectF) -> dict[PanelKey, QRectF]:
     def only(keys: list[PanelKey]) -> Columns:
         return tuple(kept for column in columns if (kept := tuple(key for key in column if key in keys)))
 
     def fits(chosen: Columns) -> bool:
-        return sum(_widths(chosen)) <= area.width() and all(
-            sum(_heights(column)) <= area.height() for column in chosen
+        return sum(widths(chosen)) <= area.width() and all(
+            sum(heights(column)) <= area.height() for column in chosen
         )
 
     area = area.adjusted(0, 0, _GAP, _GAP)
@@ -70,10 +83,10 @@ def place(columns: Columns, area: QRectF) -> dict[PanelKey, QRectF]:
         if not keys or fits(only([*keys, key])):
             keys.append(key)
     chosen, places, left = only(keys), {}, area.left()
-    for column, least_width in zip(chosen, _widths(chosen), strict=True):
-        width, top = least_width * area.width() / sum(_widths(chosen)), area.top()
-        spare, shares = area.height() - sum(_heights(column)), [_ROOM.get(key, _TRELLIS)[1] for key in column]
-        for key, least, share in zip(column, _heights(column), shares, strict=True):
+    for column, least_width in zip(chosen, widths(chosen), strict=True):
+        width, top = least_width * area.width() / sum(widths(chosen)), area.top()
+        spare, shares = area.height() - sum(heights(column)), [rooms.get(key, _TRELLIS)[1] for key in column]
+        for key, least, share in zip(column, heights(column), shares, strict=True):
             height = least + spare * share / sum(shares)
             places[key] = QRectF(left, top, width - _GAP, height - _GAP)
             top += height
@@ -87,7 +100,7 @@ def for_projector(scene: Scene) -> Scene:
 
 def paint_pictures(ink: Ink, area: QRectF, state: AppState, columns: Columns) -> dict[PanelKey, Painted]:
     painted = {}
-    for key, part in place(columns, area).items():
+    for key, part in place(columns, area, state.shown.parameters).items():
         if part.top() > area.top():
             y = part.top() - _GAP / 2
             ink.lines(

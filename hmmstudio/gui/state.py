@@ -22,13 +22,13 @@ from hmmstudio.gui.jobs import Jobs
 from hmmstudio.gui.playback import Playback
 from hmmstudio.gui.scope import Scope
 from hmmstudio.gui.training import Sizing, Training
-from hmmstudio.i18n import _
-from hmmstudio.teaching.learning import LearningStory
+from hmmstudio.i18n import Message, _
+from hmmstudio.teaching.learning import LearningStory, Plan
 from hmmstudio.teaching.numbers import Formatter
 from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Step
-from hmmstudio.teaching.stories import STORIES, StoryName, explain
+from hmmstudio.teaching.stories import STORIES, StoryName, explain, why_unsuited
 from hmmstudio.teaching.story import Options, Story
 
 
@@ -78,7 +78,7 @@ class AppState(QObject):
         self.shown = self.history.document
         self.results: Results | None = None
         self.scene = Scene(self.shown, self.theme)
-        self._pinned: Ref | None = None
+        self.pinned_ref: Ref | None = None
         self._iteration: tuple[core.Iteration, Parameters] | None = None
         self._results_source: tuple[object, ...] = ()
         self._cell: Ref | None = None
@@ -127,7 +127,7 @@ class AppState(QObject):
         self.training.copy_from(other.training)
         self.sizing.copy_from(other.sizing)
         self.playback.copy_from(other.playback)
-        self._pinned, self._cell = other._pinned, other._cell
+        self.pinned_ref, self._cell = other.pinned_ref, other._cell
         self._refresh()
 
     def twin(self) -> "AppState":
@@ -155,7 +155,8 @@ class AppState(QObject):
         self.show_scene(None)
         self.history.reset(document)
         self.sequence_index = 0
-        self.set_options(symbol_nodes=False)
+        self.training.plan = Plan()
+        self.set_options(symbol_nodes=False, pseudocount=0, order=None)
         self.replaced.emit()
 
     def edit(self, label: str, edit: Edit) -> bool:
@@ -217,7 +218,7 @@ class AppState(QObject):
         """Explain a number in place of the current step, until the playhead moves."""
         if ref is not None:
             self.playback.pause()
-        self._pinned = ref
+        self.pinned_ref = ref
         # A cell stays selected while the numbers of its paths are looked at.
         if ref is None or ref.is_cell:
             self._cell = ref
@@ -245,6 +246,9 @@ class AppState(QObject):
         story = self.story(name)
         return 0 if story is None else self.playback.position(name, story.timeline)
 
+    def why_unsuited(self, view: str) -> Message | None:
+        return None if self.results is None else why_unsuited(view, self.results.model)
+
     def why_no_story(self, name: StoryName | None = None) -> str:
         if not self.document.states:
             return _("There is no model yet. Add states on the graph, or paste a matrix.")
@@ -252,7 +256,7 @@ class AppState(QObject):
             return _("Results appear once every row of π, A and B sums to 1.")
         if name is not None and isinstance(reason := self._tell(name), core.HMMError):
             return str(reason)
-        if self.results.length or name in ("frequencies", "concepts"):
+        if self.results.length or (name in STORIES and not STORIES[name].needs_observations):
             return _("Computing…")
         if self.sequence and self.shown.parameters.is_numeric:
             return _("Results appear once every observation is a number that the model can give.")
@@ -261,6 +265,8 @@ class AppState(QObject):
         return _("Type or click some observations above, or press Sample.")
 
     def _tell(self, name: StoryName) -> Story | core.HMMError | None:
+        if reason := self.why_unsuited(name):
+            return core.HMMError(reason)
         if name == "learning":
             return self._learning
         if name in ("counting", "inside"):
@@ -300,11 +306,8 @@ class AppState(QObject):
                 (k for k, s in enumerate(sequences) if s not in known), self.sequence_index
             )
         self.sequence_index = max(min(self.sequence_index, len(sequences) - 1), 0)
-        if (before.states, before.parameters.columns("emission")) != (
-            self.document.states,
-            self.document.parameters.columns("emission"),
-        ):
-            self._pinned = self._cell = None
+        if _shape(before.parameters) != _shape(self.document.parameters):
+            self.pinned_ref = self._cell = None
             self.scene = replace(self.scene, pointed=None)
         if is_another_scene or not self.training.belongs_to(self.document):
             self.training.discard()
@@ -323,7 +326,7 @@ class AppState(QObject):
         self._refresh()
 
     def _on_move(self) -> None:
-        self._pinned = self._cell = None
+        self.pinned_ref = self._cell = None
         self.is_asking = False
         if self._watched_iteration() is not self.shown_iteration:
             self._refresh()
@@ -363,7 +366,7 @@ class AppState(QObject):
 
     def _refocus(self) -> None:
         before, driver = self.scene, self.playback.driver
-        story, pinned = self.story(driver), self._pinned
+        story, pinned = self.story(driver), self.pinned_ref
         address, stage = None, math.inf
         if story is not None and pinned is None:
             position = self.position(driver)
@@ -391,10 +394,12 @@ class AppState(QObject):
             before.pointed,
             self._cell,
             self.sequence.observations if self.sequence else None,
+            story.traffic(self.position(driver)) if story else None,
         )
         if (
             step is not before.step
             or self._cell != before.cell
+            or self.scene.traffic != before.traffic
             or _whole(terms_shown) != _whole(before.terms_shown)
         ):
             self.focus_changed.emit()
@@ -409,3 +414,7 @@ class AppState(QObject):
 
 def _whole(terms: float) -> float:
     return terms if terms == math.inf else math.ceil(terms)
+
+
+def _shape(parameters: Parameters) -> object:
+    return parameters.states, parameters.columns("emission"), parameters.order

@@ -27,6 +27,7 @@ from hmmstudio.gui.widgets import add_choice, button, menu_button, plain, row
 from hmmstudio.i18n import _
 from hmmstudio.teaching.stories import StoryName
 from hmmstudio.teaching.trellis import TrellisStory
+from hmmstudio.teaching.visible import VisibleStory
 from hmmstudio.teaching.working import Piece, answer_line
 
 _PALETTE_PITCH = 28
@@ -39,6 +40,7 @@ _ANSWERS: dict[StoryName, StoryName] = {
     "viterbi": "viterbi",
     "decoders": "viterbi",
     "sampling": "forward",
+    "sequence": "sequence",
 }
 _SEPARATORS = " ,，、;；"
 
@@ -170,7 +172,7 @@ class Palette(FigureView):
         fill = partial(
             fill_item_menu,
             state=self.state,
-            kind="symbol",
+            kind="state" if self.state.shown.parameters.is_chain else "symbol",
             index=symbol,
             rename=partial(self._rename, symbol),
         )
@@ -192,8 +194,10 @@ class Answer(FigureView):
     def _refresh(self) -> None:
         state = self.state
         pieces: tuple[Piece, ...] = ()
-        story = state.story(_ANSWERS.get(state.playback.driver, "forward"))
-        if isinstance(story, TrellisStory) and story.answer is not None:
+        story = state.story(
+            "sequence" if state.shown.parameters.is_chain else _ANSWERS.get(state.playback.driver, "forward")
+        )
+        if isinstance(story, TrellisStory | VisibleStory) and story.answer is not None:
             step, position = state.scene.step, state.playback.position("forward", story.timeline)
             is_asked = (
                 step is not None and step.value == story.answer and state.scene.terms_shown >= step.stages
@@ -309,5 +313,13 @@ class ObservationStrip(QFrame):
         ) + self.balls.centre(symbol)
         name = self._state.shown.symbols[symbol]
         InlineEditor(
-            self, box_around(centre, 100, 20), name, partial(commands.rename, self._state, "symbol", symbol)
+            self,
+            box_around(centre, 100, 20),
+            name,
+            partial(
+                commands.rename,
+                self._state,
+                "state" if self._state.shown.parameters.is_chain else "symbol",
+                symbol,
+            ),
         )

@@ -83,12 +83,14 @@ class Window(QMainWindow):
         )
         self.strip = ObservationStrip(state, self.files.ask_to_import)
         titles = {
-            dock.panel.story: str(dock.panel.title) for dock in self.area.docks.values() if dock.panel.story
+            dock.panel.story: str(dock.panel.title)
+            for dock in reversed(self.area.docks.values())
+            if dock.panel.story
         }
         self.transport = TransportBar(state, self.commands, titles)
         self._lay_out()
         self.toasts = Toasts(state, self.area)
-        self._has_named_font = False
+        self._has_named_font = self._had_scenes = False
 
         self.lecture.arranged.connect(self.area.show_scene)
         self.presenter.ended.connect(self._on_presenting_ended)
@@ -98,8 +100,8 @@ class Window(QMainWindow):
         self._enable_presenting(False)
         state.panel_wanted.connect(self.area.show_panel)
         self.area.workspace_changed.connect(self.tabs.choose)
-        state.history.changed.connect(self._label_undo)
-        state.history.stack.indexChanged.connect(self._label_undo)
+        state.history.changed.connect(self._label_commands)
+        state.history.stack.indexChanged.connect(self._label_commands)
         state.document_changed.connect(self._check_chinese_font, Qt.ConnectionType.QueuedConnection)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.setAcceptDrops(True)
@@ -189,8 +191,9 @@ class Window(QMainWindow):
         self.scene_list.setVisible(self.scene_list.isHidden())
 
     def _offer_scenes(self) -> None:
-        if self.lecture.scenes and self.state.scene_index is None:
-            self.scene_list.show()
+        if self.state.scene_index is None and (self.lecture.scenes or self._had_scenes):
+            self.scene_list.setVisible(bool(self.lecture.scenes))
+        self._had_scenes = bool(self.lecture.scenes)
 
     def toggle_presenting(self) -> None:
         if self.lecture.is_presenting:
@@ -274,10 +277,12 @@ class Window(QMainWindow):
         self.setStyleSheet(style_sheet(theme))
         self.state.set_theme(theme)
 
-    def _label_undo(self) -> None:
+    def _label_commands(self) -> None:
         stack, undo, redo = self.state.history.stack, self.commands["undo"], self.commands["redo"]
         undo.setText(_("Undo: {edit}", edit=stack.undoText()) if stack.canUndo() else _("Undo"))
         redo.setText(_("Redo: {edit}", edit=stack.redoText()) if stack.canRedo() else _("Redo"))
+        self.commands["unfold"].setEnabled(self.state.document.parameters.order > 1)
+        self.commands["add_symbol"].setEnabled(self.state.document.parameters.kind == "categorical")
         undo.setEnabled(stack.canUndo() or self.state.history.is_modified)
         redo.setEnabled(stack.canRedo())
 

@@ -11,7 +11,17 @@ Place = tuple[PanelKey, ...]
 
 # Beside another column these take the smaller share, and under another panel a few lines.
 _NARROW = ("graph", "parameters")
-SHORT = ("parameters", "working", "tables", "ranking", "decoders", "diagnosis", "histogram")
+SHORT = (
+    "parameters",
+    "working",
+    "tables",
+    "ranking",
+    "decoders",
+    "diagnosis",
+    "histogram",
+    "powers",
+    "histories",
+)
 
 
 @dataclass(frozen=True)
@@ -44,24 +54,37 @@ class Workspace:
 WORKSPACES = {
     "model": Workspace(
         Message("Model"),
-        ((("graph",), ("parameters", "working", "histogram")), (("sampler", "frequencies", "concepts"),)),
+        (
+            (("graph",), ("parameters", "working", "histogram", "histories")),
+            (("sampler", "frequencies", "concepts"),),
+        ),
         0.4,
+    ),
+    "chain": Workspace(
+        Message("Chain"),
+        (
+            (("graph",), ("parameters", "powers", "histories")),
+            (("spread", "hops", "facts", "sequence", "orders"), ("working",)),
+        ),
     ),
     "evaluate": Workspace(
         Message("Evaluate"),
         (
-            (("graph",), ("parameters", "tables", "ranking")),
+            (("graph",), ("parameters", "tables", "ranking", "histories")),
             (("forward", "backward", "posterior", "paths", "forecast", "rivals"), ("working",)),
         ),
     ),
     "decode": Workspace(
         Message("Decode"),
-        ((("graph",), ("decoders", "ranking", "tables", "parameters")), (("viterbi", "own"), ("working",))),
+        (
+            (("graph",), ("decoders", "ranking", "tables", "parameters", "histories")),
+            (("viterbi", "own"), ("working",)),
+        ),
     ),
     "learn": Workspace(
         Message("Learn"),
         (
-            (("graph",), ("parameters", "histogram")),
+            (("graph",), ("parameters", "histogram", "histories")),
             (("learning", "inside", "counting", "sizes"), ("working", "diagnosis")),
         ),
     ),

@@ -1,6 +1,7 @@
 """The backward algorithm, step by step."""
 
 from hmmstudio.i18n import Message
+from hmmstudio.teaching import pairs
 from hmmstudio.teaching.impossible import why_impossible
 from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Rule, Step, Term
@@ -35,8 +36,15 @@ class BackwardStory(TrellisStory):
         n, last = results.n_states, results.length - 1
         self._terms = n + (self.mode == "scaled")
         self.timeline = Timeline(
-            Phase("last", range(last, last - 1, -1), n),
-            Phase("backward", range(last - 1, -1, -1), n, self._terms),
+            Phase("last", range(last, last - 1, -1), len(self.results.nodes(last))),
+            Phase(
+                "backward",
+                range(last - 1, self.is_over_pairs - 1, -1),
+                len(self.results.nodes(1)),
+                self._terms,
+            ),
+            # The first column of a second-order trellis has fewer nodes.
+            Phase("backward", range(min(last - 1, self.is_over_pairs - 1), -1, -1), n, self._terms),
             Phase("total", range(1)),
         )
 
@@ -50,7 +58,8 @@ class BackwardStory(TrellisStory):
 
     def cell_address(self, t: int, state: int) -> Address:
         is_last = t == self.results.length - 1
-        return Address("last", t, state) if is_last else Address("backward", t, state, self._terms - 1)
+        slot = self.slot(t, state)
+        return Address("last", t, slot) if is_last else Address("backward", t, slot, self._terms - 1)
 
     def step(self, address: Address) -> Step:
         if address.phase == "last":
@@ -63,8 +72,16 @@ class BackwardStory(TrellisStory):
                     "β is the density of the observations still to come. After the last step there are none, "
                     "so β starts at 1."
                 )
-            return Step(sentence, _LAST.of(self.mode), self.cell(address.t, address.state))
-        return self._total() if address.phase == "total" else self._earlier_cell(address.t, address.state)
+            return Step(
+                sentence,
+                self.formula(_LAST, pairs.BACKWARD_LAST, address.t),
+                self.cell(address.t, self.node_at(address)),
+            )
+        return (
+            self._total()
+            if address.phase == "total"
+            else self._earlier_cell(address.t, self.node_at(address))
+        )
 
     def _earlier_cell(self, t: int, state: int) -> Step:
         results = self.results
@@ -74,11 +91,16 @@ class BackwardStory(TrellisStory):
             symbol=results.symbol(t + 1),
         )
         terms = tuple(
-            Term(j, (results.transition(state, j), results.emission(j, t + 1), self.cell(t + 1, j)))
-            for j in range(results.n_states)
+            Term(
+                results.current(j),
+                (results.transition(state, j), results.emission(j, t + 1), self.cell(t + 1, j)),
+            )
+            for j in results.targets(state)
         )
         divisor = self.values.scale(t + 1) if self.mode == "scaled" else None
-        return Step(sentence, _RECURSION.of(self.mode), self.cell(t, state), terms, divisor=divisor)
+        return Step(
+            sentence, self.formula(_RECURSION, pairs.BACKWARD), self.cell(t, state), terms, divisor=divisor
+        )
 
     def _total(self) -> Step:
         results = self.results
@@ -90,8 +112,8 @@ class BackwardStory(TrellisStory):
         else:
             sentence = why_impossible(results)
         terms = tuple(
-            Term(i, (results.start(i), results.emission(i, 0), self.cell(0, i)))
-            for i in range(results.n_states)
+            Term(results.current(i), (results.start(i), results.emission(i, 0), self.cell(0, i)))
+            for i in results.nodes(0)
         )
         scales = self.values.scales(1) if self.mode == "scaled" else ()
         return Step(sentence, _TOTAL.of(self.mode), self.answer, terms, factors=scales)

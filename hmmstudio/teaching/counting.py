@@ -121,6 +121,14 @@ class CountingStory(Story):
     def address_of(self, old: Ref) -> Address:
         return Address(old.table, old.i, self.estimated(old.table).index(old.j))
 
+    def locate(self, ref: Ref) -> Address | None:
+        table = next((table for table, quantity in NEW.items() if quantity == ref.quantity), None)
+        return (
+            self.address_of(ref._replace(quantity=table))
+            if table and ref.j in self.estimated(table)
+            else None
+        )
+
     def time_at(self, position: float) -> int | None:
         address = self.address_at(position)
         step = self.walk[address.t] if address.phase == "tally" else None
@@ -149,12 +157,13 @@ class CountingStory(Story):
             )
         if self.is_soft and step.t == 0:
             return Message(
-                "E-step: the first state is not known, so the start and {symbol} are shared out by γ.",
+                "E-step: the first state is not known, so the start and “{symbol}” are shared out by γ.",
                 symbol=symbol,
             )
         if self.is_soft:
             return Message(
-                "E-step: the state at t = {t} is not known, so {symbol} is shared out by γ, and the move there by ξ.",
+                "E-step: the state at t = {t} is not known, so “{symbol}” is shared out by γ, "
+                "and the move there by ξ.",
                 t=step.t + 1,
                 symbol=symbol,
             )

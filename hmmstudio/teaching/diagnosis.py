@@ -53,7 +53,7 @@ def diagnose(
         *_ending(run),
         *_disagreement(runs, chosen),
         *_one_state_would_do(run[-1], encoded),
-        *_too_little_data(last, encoded, fixed),
+        *_too_little_data(first, encoded, free),
         *_zeros(first, free),
         *_certain_start(first, last, encoded, free),
     ]
@@ -191,7 +191,13 @@ def _one_state_would_do(last: core.Iteration, data: core.Encoded) -> Iterator[Fi
         yield _finding(text, "random-starts")
 
 
-def _too_little_data(model: core.HMM, data: core.Encoded, fixed: core.Fixed) -> Iterator[Finding]:
+def _too_little_data(model: core.HMM, data: core.Encoded, free: core.Free) -> Iterator[Finding]:
+    """Zeros cannot move, so they are not free."""
+    fixed = {
+        "start": ~free.start | (model.start == 0),
+        "transition": ~free.transition | (model.transition == 0),
+        "emission": ~free.emission | ((model.emission.table == 0) & (model.emission.kind != "gaussian")),
+    }
     parameters = core.n_parameters(model, fixed)
     if data.n_observed < _OBSERVATIONS_PER_PARAMETER * parameters:
         text = Message(

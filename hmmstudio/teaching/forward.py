@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from hmmstudio.i18n import Message
+from hmmstudio.teaching import pairs
 from hmmstudio.teaching.impossible import why_impossible
 from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Quantity, Ref
@@ -40,9 +41,9 @@ class ForwardStory(SweepStory):
 
     def step(self, address: Address) -> Step:
         if address.phase == "first":
-            return self.first_cell(address.state, _FIRST)
+            return self.first_cell(self.node_at(address), _FIRST)
         if address.phase == "recursion":
-            return self._later_cell(address.t, address.state)
+            return self._later_cell(address.t, self.node_at(address))
         if self.mode == "scaled":
             sentence = Message("Every scaled column sums to 1, so the answer lies in what was divided out.")
             return Step(sentence, _TOTAL.scaled, self.answer, factors=self.values.scales())
@@ -50,14 +51,21 @@ class ForwardStory(SweepStory):
             sentence = Message("The sequence must end in some state, so add up the last column.")
         else:
             sentence = why_impossible(self.results)
-        return Step(sentence, _TOTAL.of(self.mode), self.answer, self.column(self.results.length - 1))
+        return Step(
+            sentence,
+            self.formula(_TOTAL, pairs.FORWARD_TOTAL, self.results.length - 1),
+            self.answer,
+            self.column(self.results.length - 1),
+        )
 
     def work_out(self, ref: Ref) -> Step | None:
         if ref.quantity not in ("scale", "predicted"):
             return super().work_out(ref)
         if self.mode != "scaled":
             return None
-        return self._scale(ref.t) if ref.quantity == "scale" else self._prediction(ref.t, ref.i)
+        return (
+            self._scale(ref.t) if ref.quantity == "scale" else self._prediction(ref.t, self.results.node(ref))
+        )
 
     def _later_cell(self, t: int, state: int) -> Step:
         results = self.results
@@ -88,7 +96,7 @@ class ForwardStory(SweepStory):
             )
         return Step(
             sentence,
-            _RECURSION.of(self.mode),
+            self.formula(_RECURSION, pairs.FORWARD),
             self.cell(t, state),
             self.arrivals(t, state),
             factors=(results.emission(state, t),),
@@ -102,16 +110,19 @@ class ForwardStory(SweepStory):
             t=t + 1,
         )
         terms = self.arrivals(t, state)
-        value = Number(Step(sentence, _PREDICTED, terms=terms).combined.log, Ref("predicted", t, state))
+        value = Number(
+            Step(sentence, _PREDICTED, terms=terms).combined.log, self.results.ref("predicted", t, state)
+        )
         return Step(sentence, _PREDICTED, value, terms)
 
     def _scale(self, t: int) -> Step:
         results = self.results
         terms = tuple(
             Term(
-                i, ((self._prediction(t, i).value if t else None) or results.start(i), results.emission(i, t))
+                results.current(i),
+                ((self._prediction(t, i).value if t else None) or results.start(i), results.emission(i, t)),
             )
-            for i in range(results.n_states)
+            for i in results.nodes(t)
         )
         sentence = Message(
             "The chance of {symbol} at t = {t}, given the past. Dividing by it makes the column of α sum to 1.",

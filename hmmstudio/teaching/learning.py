@@ -22,7 +22,7 @@ Fixed = Mapping[str, ArrayLike]
 
 MOST_STARTS = 20
 _TOLERANCE = 1e-6
-_MOST_CURVES = 6
+MOST_CURVES = 6
 # A fit counts as the truth within this distance, and as no worse within this much log-likelihood.
 _CLOSE = 0.1
 _AS_LIKELY = 3.0
@@ -72,14 +72,12 @@ class Run:
         true = of(truth) if truth is not None and _are_alike(truth, self.iterations[0].model) else None
         interest = np.abs(last - first)
         if table == "transition":
-            interest = np.where(
-                np.eye(len(first), dtype=bool), interest + 2, interest if len(first) > 2 else -1
-            )
+            interest = np.where(np.eye(len(first), dtype=bool) | (len(first) > 2), interest, -1)
         elif first.shape[1] == 2:
             interest[:, 1] = -1  # the other symbol only mirrors the first, and a variance has other units
         places = [
             divmod(k, first.shape[1])
-            for k in np.argsort(-interest, axis=None, kind="stable")[:_MOST_CURVES].tolist()
+            for k in np.argsort(-interest, axis=None, kind="stable")[:MOST_CURVES].tolist()
         ]
         return [
             (

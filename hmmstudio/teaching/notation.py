@@ -63,6 +63,14 @@ _NAMES: dict[Quantity, str] = {
     "new_start": "~π_[{j}]",
     "new_transition": "~a_[{ij}]",
     "new_emission": "~b_[{i}](§)",
+    "spread": "p_[{t}]({i})",
+    "power": "a_[{ij}]^[({t})]",
+    "stationary": "w_[{i}]",
+    "passage": "m_[{ij}]",
+    "absorption": "h_[{i}]",
+    "waiting": "τ_[{i}]",
+    "visit_rate": "f_[{i}]",
+    "so_far": "P({walked})",
     "density": "b_[{i}](o_[{t}])",
     "expected": "E(o_[{t}] | O)",
     "training_likelihood": "P(O | λ)",
@@ -100,7 +108,7 @@ def _up_to(letter: str, last: int) -> str:
 
 def name_of(ref: Ref, symbols: Alphabet, notation: Notation, form: Mode = "plain") -> tuple[Run, ...]:
     """A number's name as the textbook sets it, counting from 1."""
-    t, i, j = ref.t + 1, ref.i + 1, ref.j + 1
+    t, i, j, past = ref.t + 1, ref.i + 1, ref.j + 1, [state + 1 for state in ref.past]
     if ref.quantity in ("beginning", "beginning_share"):
         t = len(ref.path)
     template = _NAMES[ref.quantity]
@@ -108,9 +116,9 @@ def name_of(ref: Ref, symbols: Alphabet, notation: Notation, form: Mode = "plain
         template = "~" * (ref.quantity != "emission") + _MOMENTS[symbols][ref.j]
     markup = template.format(
         t=t,
-        i=i,
+        i=", ".join(map(str, (*past, i))),
         j=j,
-        ij=f"{i}{j}" if max(i, j) < 10 else f"{i},{j}",
+        ij=("" if max(*past, i, j) < 10 else ",").join(map(str, (*past, i, j))),
         after=t + 1,
         seen=_up_to("o", t),
         seen_before=_up_to("o", t - 1),

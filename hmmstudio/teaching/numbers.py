@@ -146,8 +146,8 @@ class Formatter:
 @lru_cache(maxsize=8192)
 def _from_log(log: float, digits: int) -> str:
     """Cached, because each frame of an animation writes the same numbers again."""
-    if log == -math.inf:
-        return "0"
+    if math.isinf(log):
+        return "0" if log < 0 else "∞"
     if abs(log) >= _HUGE_LOG:
         return f"exp({Formatter.in_ascii(_real(log, digits))})".replace("-", "−")
     exponent = math.floor(log / math.log(10) + 1e-12)

@@ -5,12 +5,22 @@ from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Step
 
+AFTER_HISTORY = r"a_{\cdots hij} = P(q_{t+1} = S_j \mid \ldots, q_{t-1} = S_h, q_t = S_i)"
+
 
 def explain_parameter(results: Results, ref: Ref) -> Step:
     states, symbols = results.model.states, results.model.emission.symbols
     if ref.quantity == "start":
         sentence = Message("The chance that the first state is {state}.", state=states[ref.j])
         formula = r"\pi_i = P(q_1 = S_i)"
+    elif ref.past:
+        history = results.names(ref.history, " → ", len(ref.history))
+        sentence = Message(
+            "The chance that the next state is {target}, after {history}.",
+            target=states[ref.j],
+            history=history,
+        )
+        formula = AFTER_HISTORY
     elif ref.quantity == "transition":
         sentence = Message(
             "The chance that the next state is {target}, given that this one is {source}.",

@@ -83,7 +83,7 @@ def whole_of(values: Values, ref: Ref) -> Number:
 def factor_logs(results: Results, path: NDArray[np.int32], first: int = 0) -> NDArray[np.float64]:
     """A row for each step: the move that leads there, and the observation."""
     model, emissions = results.model, results.log_emissions(first, first + len(path))
-    moves = np.append(model.start[path[0]], model.transition[path[:-1], path[1:]])
+    moves = model.all_rows[model.histories.pasts.rows_along(path, np.array([0, len(path)])), path]
     return np.column_stack([log(moves), emissions[np.arange(len(path)), path]])
 
 
@@ -92,7 +92,7 @@ def factor_at(results: Results, path: NDArray[np.int32], first: int, k: int) -> 
     step, is_emission = divmod(k, 2)
     if is_emission:
         return results.emission(int(path[step]), first + step)
-    return results.transition(int(path[step - 1]), int(path[step])) if step else results.start(int(path[0]))
+    return results.move_to(path, step)
 
 
 def path_number(values: Values, ref: Ref) -> Number:
@@ -136,7 +136,9 @@ def _sentence(results: Results, ref: Ref, factors: tuple[Number, ...]) -> Messag
             cause = Message("π never starts in {state}", state=states[zero.j])
         elif zero.quantity == "transition":
             cause = Message(
-                "A has no move from {source} to {target}", source=states[zero.i], target=states[zero.j]
+                "A has no move from {source} to {target}",
+                source=results.names(zero.history, " → "),
+                target=states[zero.j],
             )
         else:
             symbol = results.symbol(zero.t) if results.is_numeric else results.model.emission.symbols[zero.j]

@@ -1,6 +1,7 @@
 """γ and ξ: where the past, α, meets the future, β."""
 
 from hmmstudio.i18n import Message
+from hmmstudio.teaching import pairs
 from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Quantity, Ref
 from hmmstudio.teaching.results import Results
@@ -33,7 +34,15 @@ class PosteriorStory(TrellisStory):
         super().__init__(results, options)
         self.values.table("beta")
         n, length = results.n_states, results.length
-        self.timeline = Timeline(Phase("meeting", range(length), n), Phase("edges", range(length - 1), n * n))
+        # The first column of a second-order trellis has fewer nodes, so it is a phase of its own.
+        split, width = int(self.is_over_pairs), len(self.results.nodes(1))
+        self.meeting_ticks = split * n + (length - split) * width
+        self.timeline = Timeline(
+            Phase("meeting", range(split), n),
+            Phase("meeting", range(split, length), width),
+            Phase("edges", range(min(split, length - 1)), n * n),
+            Phase("edges", range(split, length - 1), width * n),
+        )
 
     @property
     def answer(self) -> None:
@@ -48,24 +57,28 @@ class PosteriorStory(TrellisStory):
         return self.explains
 
     def cell_address(self, t: int, state: int) -> Address:
-        return Address("meeting", t, state)
+        return Address("meeting", t, self.slot(t, state))
 
-    def edge_address(self, t: int, source: int, target: int) -> Address:
-        return Address("edges", t, source * self.results.n_states + target)
+    def edge_address(self, ref: Ref) -> Address:
+        return Address(
+            "edges", ref.t, self.slot(ref.t, self.results.node(ref)) * self.results.own.n_states + ref.j
+        )
 
     def edges(self, t: int) -> list[Number]:
         """Every ξ from time t to the next, row by row."""
-        table = self.results.smoothed.log_xi(t).tolist()
+        results, table = self.results, self.results.smoothed.log_xi(t).tolist()
         return [
-            self.values.number(log, Ref("xi", t, i, j))
-            for i, row in enumerate(table)
-            for j, log in enumerate(row)
+            self.values.number(table[i][j], results.ref("xi", t, i, j))
+            for i in results.nodes(t)
+            for j in results.targets(i)
         ]
 
     def step(self, address: Address) -> Step:
         if address.phase == "edges":
-            return self._edge(address.t, *divmod(address.state, self.results.n_states))
-        t, state, values = address.t, address.state, self.values
+            slot, target = divmod(address.state, self.results.own.n_states)
+            source = self.results.nodes(address.t)[slot]
+            return self._edge(address.t, source, self.results.targets(source)[target])
+        t, state, values = address.t, self.node_at(address), self.values
         sentence = Message(
             "Of all paths, the share that is in {state} at t = {t}: α brings the past, and β the future.",
             state=self.results.model.states[state],
@@ -73,7 +86,7 @@ class PosteriorStory(TrellisStory):
         )
         return Step(
             sentence,
-            _GAMMA.of(self.mode),
+            self.formula(_GAMMA, pairs.GAMMA, t),
             self.cell(t, state),
             factors=(values.cell("alpha", t, state), values.cell("beta", t, state)),
             divisor=None if self.mode == "scaled" else values.likelihood,
@@ -83,7 +96,11 @@ class PosteriorStory(TrellisStory):
         return self.results.length - 1 - (ref.quantity == "xi")
 
     def work_out(self, ref: Ref) -> Step | None:
-        return self._edge(ref.t, ref.i, ref.j) if ref.quantity == "xi" else super().work_out(ref)
+        return (
+            self._edge(ref.t, self.results.node(ref), self.results.target(ref))
+            if ref.quantity == "xi"
+            else super().work_out(ref)
+        )
 
     def _edge(self, t: int, source: int, target: int) -> Step:
         results, values = self.results, self.values
@@ -99,6 +116,8 @@ class PosteriorStory(TrellisStory):
             results.emission(target, t + 1),
             values.cell("beta", t + 1, target),
         )
-        value = values.number(results.smoothed.log_xi(t)[source, target], Ref("xi", t, source, target))
+        value = values.number(
+            results.smoothed.log_xi(t)[source, target], results.ref("xi", t, source, target)
+        )
         divisor = values.scale(t + 1) if self.mode == "scaled" else values.likelihood
-        return Step(sentence, _XI.of(self.mode), value, factors=factors, divisor=divisor)
+        return Step(sentence, self.formula(_XI, pairs.XI), value, factors=factors, divisor=divisor)

@@ -11,7 +11,7 @@ from hmmstudio import core
 from hmmstudio.core.arrays import log
 from hmmstudio.teaching.notation import Alphabet
 from hmmstudio.teaching.numbers import Number
-from hmmstudio.teaching.refs import Ref, Table, parameter
+from hmmstudio.teaching.refs import Quantity, Ref, Table, move, parameter
 
 MISSING = -1
 _MOST_NAMES = 5
@@ -115,6 +115,13 @@ class Results:
         return self._once(core.viterbi_trellis)
 
     @property
+    def facts(self) -> core.ChainFacts:
+        if "facts" not in self._tables:
+            self._tables["facts"] = core.chain_facts(self.model)
+        facts: core.ChainFacts = self._tables["facts"]
+        return facts
+
+    @property
     def is_possible(self) -> bool:
         return self.forward.impossible_at is None
 
@@ -127,7 +134,7 @@ class Results:
         return between.join(names[:most] + ["…"] * (len(names) > most))
 
     def parameter(self, ref: Ref) -> Number:
-        value = self.written[ref.table][ref.i][ref.j]
+        value = (self.written_histories[ref.history] if ref.past else self.written[ref.table][ref.i])[ref.j]
         if ref.quantity != "emission" or isinstance(self.model.emission, core.Categorical):
             return Number.of(value, ref)
         if ref.j:
@@ -137,7 +144,8 @@ class Results:
     def holds(self, ref: Ref) -> bool:
         """Whether the model still has this parameter."""
         rows = self.written[ref.table]
-        return 0 <= ref.i < len(rows) and 0 <= ref.j < len(rows[0])
+        has_row = ref.history in self.written_histories if ref.past else 0 <= ref.i < len(rows)
+        return has_row and 0 <= ref.j < len(rows[0])
 
     def start(self, state: int) -> Number:
         return self.parameter(parameter("start", 0, state))
@@ -145,9 +153,60 @@ class Results:
     def transition(self, source: int, target: int) -> Number:
         return self.parameter(parameter("transition", source, target))
 
+    def move_to(self, path: NDArray[np.int32], t: int) -> Number:
+        """The parameter that leads to step t of a path: of its longest history that has a row."""
+        if t == 0:
+            return self.start(int(path[0]))
+        history = tuple(path[max(t - self.model.order, 0) : t].tolist())
+        while len(history) > 1 and history not in self.written_histories:
+            history = history[1:]
+        return self.parameter(move(history, int(path[t])))
+
     def emission(self, state: int, t: int) -> Number:
         """A missing observation has likelihood 1 in every state."""
         code = int(self.codes[t])
         if self.is_numeric and code != MISSING:
             return Number(float(self.log_emissions(t, t + 1)[0, state]), Ref("density", t, state))
         return Number.of(1.0) if code == MISSING else self.parameter(parameter("emission", state, code))
+
+    # The cells of a trellis column are its nodes. Here they are the states, and at order 2 pairs of states.
+
+    def nodes(self, t: int) -> Sequence[int]:
+        return range(self.n_states)
+
+    def sources(self, t: int, node: int) -> Sequence[int]:
+        """The nodes of column t − 1 that can lead to this one."""
+        return range(self.n_states)
+
+    def targets(self, node: int) -> Sequence[int]:
+        return range(self.n_states)
+
+    def current(self, node: int) -> int:
+        return node
+
+    def mark(self, node: int) -> int:
+        """The state that tells this node from the others that lead to the same place."""
+        return node
+
+    def ref(self, quantity: Quantity, t: int, node: int, target: int = -1) -> Ref:
+        return Ref(quantity, t, node, target)
+
+    def node(self, ref: Ref) -> int:
+        return ref.i
+
+    def target(self, ref: Ref) -> int:
+        return ref.j
+
+    def has_node(self, ref: Ref) -> bool:
+        return ref.i < self.n_states and not ref.past
+
+    def through_nodes(self, path: NDArray[np.int32]) -> NDArray[np.int32]:
+        return path
+
+    def through_states(self, path: NDArray[np.int32]) -> NDArray[np.int32]:
+        return path
+
+    @property
+    def own(self) -> "Results":
+        """In the model's own states."""
+        return self

@@ -4,6 +4,7 @@ import numpy as np
 
 from hmmstudio.core import HMMError
 from hmmstudio.i18n import Message
+from hmmstudio.teaching.parameters import AFTER_HISTORY
 from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Step
 from hmmstudio.teaching.story import Options, SequenceStory
@@ -70,7 +71,19 @@ class SamplingStory(SequenceStory):
                 source=results.model.states[source],
                 state=box,
             )
-        return Step(sentence, _MOVE, results.transition(source, state))
+        return self._move(sentence, t)
+
+    def _move(self, sentence: Message, t: int) -> Step:
+        chance = self.results.move_to(self.path, t)
+        if chance.ref is None or not chance.ref.past:
+            return Step(sentence, _MOVE, chance)
+        history = self.results.names(chance.ref.history, " → ")
+        sentence = Message(
+            "The next state follows the row of {history}: {state}.",
+            history=history,
+            state=self.results.model.states[self.path[t]],
+        )
+        return Step(sentence, AFTER_HISTORY, chance)
 
     def _numeric_step(self, t: int, act: int) -> Step:
         """Numbers do not come out of boxes."""
@@ -102,7 +115,7 @@ class SamplingStory(SequenceStory):
                 source=results.model.states[source],
                 state=name,
             )
-        return Step(sentence, _MOVE, results.transition(source, state))
+        return self._move(sentence, t)
 
 
 def balls_in_box(probabilities: tuple[float, ...]) -> list[int] | None:

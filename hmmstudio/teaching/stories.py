@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Literal, get_args
 
+from hmmstudio import core
+from hmmstudio.i18n import Message
 from hmmstudio.teaching.all_paths import AllPathsStory
 from hmmstudio.teaching.backward import BackwardStory
 from hmmstudio.teaching.beliefs import BeliefsStory
@@ -10,8 +12,10 @@ from hmmstudio.teaching.concepts import ConceptsStory
 from hmmstudio.teaching.counting import CountingStory
 from hmmstudio.teaching.decoders import DecodersStory
 from hmmstudio.teaching.densities import explain_density
+from hmmstudio.teaching.facts import FactsStory
 from hmmstudio.teaching.forward import ForwardStory
 from hmmstudio.teaching.frequencies import FrequenciesStory
+from hmmstudio.teaching.hops import HopsStory
 from hmmstudio.teaching.learning import LearningStory
 from hmmstudio.teaching.own_path import OwnPathStory
 from hmmstudio.teaching.parameters import explain_parameter
@@ -21,14 +25,17 @@ from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.rivals import RivalsStory
 from hmmstudio.teaching.sampling import SamplingStory
+from hmmstudio.teaching.spread import SpreadStory, explain_power
 from hmmstudio.teaching.steps import Step
 from hmmstudio.teaching.story import Options, SequenceStory, Story
 from hmmstudio.teaching.values import Values
+from hmmstudio.teaching.visible import VisibleStory
 from hmmstudio.teaching.viterbi import ViterbiStory
 
 StoryName = Literal[
     "forward", "backward", "posterior", "paths", "forecast", "rivals",
     "viterbi", "own", "decoders", "sampling", "frequencies", "concepts", "learning", "counting", "inside",
+    "spread", "hops", "facts", "sequence",
 ]  # fmt: skip
 
 # Where two explain the same number, the first is asked.
@@ -45,11 +52,47 @@ STORIES: dict[StoryName, type[SequenceStory]] = {
     "sampling": SamplingStory,
     "frequencies": FrequenciesStory,
     "concepts": ConceptsStory,
+    "spread": SpreadStory,
+    "hops": HopsStory,
+    "facts": FactsStory,
+    "sequence": VisibleStory,
 }
 # The story that each animated panel tells.
 STORY_OF: dict[str, StoryName] = {
     "sampler" if name == "sampling" else name: name for name in get_args(StoryName)
 }
+
+
+# Views, by the name of their panel or their story.
+_OF_ANY_MODEL = {"graph", "parameters", "histories", "working", "hops", "sequence", "orders"}
+OF_FIRST_ORDER_CHAINS = {"spread", "facts", "powers"}
+_OF_FIRST_ORDER_HMMS = {
+    "frequencies",
+    "concepts",
+    "paths",
+    "forecast",
+    "own",
+    "decoders",
+    "counting",
+    "inside",
+    "sizes",
+    "solution",
+}
+
+
+def why_unsuited(view: str, model: core.HMM) -> Message | None:
+    if view in _OF_ANY_MODEL:
+        return None
+    if view not in OF_FIRST_ORDER_CHAINS and isinstance(model, core.MarkovChain):
+        return Message("A plain chain hides nothing. Give it emissions, in Parameters, to make it an HMM.")
+    if (model.histories and view in OF_FIRST_ORDER_CHAINS) or (
+        model.order > 1 and view in _OF_FIRST_ORDER_HMMS
+    ):
+        return Message(
+            "This view needs a memory of one step. "
+            "Edit → Unfold the memory gives the same model with a state for each history."
+        )
+    return None
 
 
 def kind_of(name: StoryName) -> type[Story]:
@@ -61,6 +104,8 @@ def explain(
 ) -> Step | None:
     if ref.is_parameter:
         return explain_parameter(results, ref) if results.holds(ref) else None
+    if ref.quantity == "power":
+        return explain_power(results, ref)
     if ref.packed_path or ref.quantity == "density":
         values = Values(results, options.formatter.mode_among(("plain", "log")))
         return explain_path(values, ref) if ref.packed_path else explain_density(values, ref)

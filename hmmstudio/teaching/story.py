@@ -1,16 +1,16 @@
 """A story is an algorithm told as a timeline of steps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hmmstudio import core
 from hmmstudio.teaching.impossible import why_impossible
-from hmmstudio.teaching.numbers import Formatter, Mode
+from hmmstudio.teaching.numbers import Formatter, Mode, Number
 from hmmstudio.teaching.refs import Quantity, Ref
 from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Step
@@ -47,9 +47,36 @@ class Options:
     table: Tabled = "alpha"
     # Whether the graph draws B as arrows to symbols.
     symbol_nodes: bool = False
+    # For how many steps the distribution is followed, which power of A is shown, and whether vectors are columns.
+    span: int = 12
+    power: int = 2
+    columns: bool = False
+    # The highest order to compare, and the one picked from them.
+    orders: int = 4
+    order: int | None = None
+    history_filter: str = ""
     rivals: tuple[Rival, ...] = ()
     # The path that the user has drawn, with -1 where nothing is.
     own_path: NDArray[np.int32] | None = None
+
+
+class Moving(NamedTuple):
+    """Some probability, or with a weight of 1 the walker, on its way along an edge."""
+
+    source: int
+    target: int
+    weight: float
+    fraction: float
+
+
+@dataclass(frozen=True)
+class Traffic:
+    # How much of the probability is in each state.
+    shares: Sequence[Number] = ()
+    moving: Sequence[Moving] = ()
+    # Where the walker rests.
+    walker: int = -1
+    classes: Sequence[core.ChainClass] = ()
 
 
 class Story(ABC):
@@ -69,6 +96,14 @@ class Story(ABC):
     def time_at(self, position: float) -> int | None:
         """The observation being worked on."""
         return self.address_at(position).t if self.clock == "time" else None
+
+    def locate(self, ref: Ref) -> Address | None:
+        """The tick that works out a number."""
+        return None
+
+    def traffic(self, position: float) -> Traffic | None:
+        """What it draws on the state graph."""
+        return None
 
     def explain(self, ref: Ref) -> Step | None:
         """The step that works out a number, if this story holds it."""
@@ -101,8 +136,12 @@ class SequenceStory(Story):
 
     def explain(self, ref: Ref) -> Step | None:
         """An edit may have left the number behind, past the end of the sequence or of the states."""
-        states = (ref.i, ref.j) if ref.quantity == "xi" else (ref.i,)
-        if ref.quantity not in self.explains or max(states) >= self.results.n_states:
+        results = self.results
+        if (
+            ref.quantity not in self.explains
+            or not results.has_node(ref)
+            or (ref.quantity == "xi" and ref.j >= results.own.n_states)
+        ):
             return None
         return self.work_out(ref) if ref.t <= self.last_time(ref) else None
 

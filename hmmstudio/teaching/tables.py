@@ -9,6 +9,7 @@ from hmmstudio.teaching.impossible import why_impossible
 from hmmstudio.teaching.latex import latex_name, latex_number, latex_runs
 from hmmstudio.teaching.notation import Run, name_at_any_time
 from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.pairs import on_trellis
 from hmmstudio.teaching.refs import Cell, Ref
 from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.values import Values
@@ -26,17 +27,22 @@ class ResultTable:
     def __init__(self, results: Results, quantity: Tabled, formatter: Formatter) -> None:
         if quantity == "gamma" and not results.is_possible:
             raise core.HMMError(why_impossible(results))
+        results = on_trellis(results)
         self.results, self.quantity, self.formatter = results, quantity, formatter
         self.values = Values(results, formatter.mode)
         self.values.table("delta" if quantity == "psi" else quantity)
 
     def ref(self, t: int, state: int) -> Ref:
-        return Ref(self.quantity, t, state)
+        return self.results.ref(self.quantity, t, state)
 
     def text(self, t: int, state: int, digits: int | None = None) -> str:
         """ψ counts from 1, and is 0 where there is no way in, as in the textbooks."""
+        results = self.results
+        if not results.has_node(self.ref(t, state)):
+            return ""
         if self.quantity == "psi":
-            return str(next(iter(self.results.viterbi.best_predecessors(t, state)), -1) + 1)
+            sources = results.viterbi.best_predecessors(t, state) if t > (results is not results.own) else ()
+            return str(results.mark(sources[0]) + 1 if sources else 0)
         return self.formatter(self.values.cell(self.quantity, t, state), digits)
 
     def heading(self, state: int) -> tuple[Run, ...]:

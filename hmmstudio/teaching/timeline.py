@@ -113,7 +113,9 @@ class Timeline:
     def time_at(self, position: float) -> float:
         """The time being worked on, gliding from one column to the next for a view to follow."""
         address, fraction = self.playhead(position)
-        phase = next(phase for phase in self.phases if phase.name == address.phase)
+        phase = next(
+            phase for phase in self.phases if phase.name == address.phase and address.t in phase.times
+        )
         if len(phase.times) == 1:
             return address.t
         column = (address.state * phase.terms + address.term + fraction) / phase.ticks_per_step("column")

@@ -2,13 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from functools import partial
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.numbers import Mode, Number
+from hmmstudio.teaching.pairs import on_trellis
 from hmmstudio.teaching.refs import Cell, Quantity, Ref
 from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Rule, Step, Term
@@ -41,10 +41,11 @@ class TrellisStory(SequenceStory):
     modes: ClassVar[tuple[Mode, ...]] = ("plain", "scaled", "log")
 
     def __init__(self, results: Results, options: Options) -> None:
-        super().__init__(results, options)
+        super().__init__(on_trellis(results), options)
+        self.is_over_pairs = self.results is not results
         self.table = self.values.table(self.quantity)
         # The column in which every path dies.
-        self.dead_end = results.forward.impossible_at
+        self.dead_end = self.results.forward.impossible_at
 
     @property
     def answer(self) -> Number | None:
@@ -63,13 +64,27 @@ class TrellisStory(SequenceStory):
     def cell(self, t: int, state: int) -> Number:
         return self.values.cell(self.quantity, t, state)
 
+    def formula(self, rule: Rule, over_pairs: Rule, t: int = 2) -> str:
+        """The first column of a second-order trellis has no pairs."""
+        return (over_pairs if self.is_over_pairs and t else rule).of(self.mode)
+
+    def slot(self, t: int, node: int) -> int:
+        """A node's place among those of its column."""
+        return self.results.nodes(t).index(node)
+
+    def node_at(self, address: Address) -> int:
+        return self.results.nodes(address.t)[address.state]
+
     @abstractmethod
     def cell_address(self, t: int, state: int) -> Address | None:
         """The tick that completes a cell, if any does."""
 
+    def first_address(self, t: int) -> Address | None:
+        return self.cell_address(t, self.results.nodes(t)[0])
+
     def shades(self, t: int) -> list[float]:
         """Each cell of a column against the column's largest, from 0 to 1."""
-        column = self.table[t]
+        column = self.table[t, self.results.nodes(t)]
         largest = column.max()
         return [0.0] * len(column) if largest == -np.inf else list(np.exp(column - largest))
 
@@ -84,7 +99,7 @@ class TrellisStory(SequenceStory):
         if self.mode == "scaled" and self.quantity != "gamma":
             divisor = self.values.peak if self.quantity == "delta" else self.values.scale
             # The backward pass borrows the forward pass's scales, so it has them all from the start.
-            reveal = None if self.quantity == "beta" else partial(self.cell_address, state=0)
+            reveal = None if self.quantity == "beta" else self.first_address
             tracks.append(Track(Message("Scale"), lambda t: Mark(divisor(t).ref, number=divisor(t)), reveal))
         if truth is not None and not self.options.curtained:
             tracks.append(
@@ -96,8 +111,15 @@ class TrellisStory(SequenceStory):
         """Whether the story draws this path itself, so that it needs no picking out."""
         return False
 
+    def locate(self, ref: Ref) -> Address | None:
+        return self.cell_address(ref.t, self.results.node(ref)) if ref.quantity == self.quantity else None
+
     def work_out(self, ref: Ref) -> Step | None:
-        address = self.cell_address(ref.t, ref.i) if ref.quantity == self.quantity else self.answer_address
+        address = (
+            self.cell_address(ref.t, self.results.node(ref))
+            if ref.quantity == self.quantity
+            else self.answer_address
+        )
         return None if address is None else self.step(address)
 
 
@@ -110,12 +132,16 @@ class SweepStory(TrellisStory):
         self.timeline = Timeline(
             Phase("first", range(1), n),
             # A term from each state, then the emission.
-            Phase("recursion", range(1, length), n, n + 1),
+            Phase("recursion", range(1, length), len(self.results.nodes(1)), n + 1),
             Phase("total", range(length - 1, length)),
         )
 
     def cell_address(self, t: int, state: int) -> Address:
-        return Address("recursion", t, state, self.results.n_states) if t else Address("first", 0, state)
+        return (
+            Address("recursion", t, self.slot(t, state), self.results.own.n_states)
+            if t
+            else Address("first", 0, self.slot(0, state))
+        )
 
     def divisor(self, t: int) -> Number | None:
         if self.mode != "scaled":
@@ -123,15 +149,20 @@ class SweepStory(TrellisStory):
         return self.values.peak(t) if self.quantity == "delta" else self.values.scale(t)
 
     def arrivals(self, t: int, state: int, winners: tuple[int, ...] = ()) -> tuple[Term, ...]:
+        results = self.results
         return tuple(
             Term(
-                source, (self.cell(t - 1, source), self.results.transition(source, state)), source in winners
+                results.mark(source),
+                (self.cell(t - 1, source), results.transition(source, state)),
+                source in winners,
             )
-            for source in range(self.results.n_states)
+            for source in results.sources(t, state)
         )
 
     def column(self, t: int, winners: tuple[int, ...] = ()) -> tuple[Term, ...]:
-        return tuple(Term(i, (self.cell(t, i),), i in winners) for i in range(self.results.n_states))
+        return tuple(
+            Term(self.results.current(i), (self.cell(t, i),), i in winners) for i in self.results.nodes(t)
+        )
 
     def first_cell(self, state: int, rule: Rule) -> Step:
         results = self.results

@@ -29,7 +29,7 @@ _DEPARTURES = Rule(
     r"d_i = \sum_{t=1}^{T-1} \gamma_t(i)", r"\ln d_i = \ln \sum_{t=1}^{T-1} \exp(\ln \gamma_t(i))"
 )
 _TRANSITION = Rule(
-    r"\hat{a}_{ij} = \left[\sum_{t=1}^{T-1} \xi_t(i, j)\right] /\, d_i",
+    r"\hat{a}_{ij} = \left[\sum_{t=1}^{T-1} \xi_t(i, j)\right] /\, d_i, \qquad d_i = \sum_{t=1}^{T-1} \gamma_t(i)",
     r"\ln \hat{a}_{ij} = \ln \sum_{t=1}^{T-1} \exp(\ln \xi_t(i, j)) - \ln d_i",
 )
 _VISITS = Rule(r"n_i = \sum_{t=1}^{T} \gamma_t(i)", r"\ln n_i = \ln \sum_{t=1}^{T} \exp(\ln \gamma_t(i))")
@@ -38,7 +38,7 @@ _OBSERVED_VISITS = Rule(
     r"\ln n_i = \ln \sum_{t:\, o_t \neq \text{?}} \exp(\ln \gamma_t(i))",
 )
 _EMISSION = Rule(
-    r"\hat{b}_i(v_k) = \left[\sum_{t:\, o_t = v_k} \gamma_t(i)\right] /\, n_i",
+    r"\hat{b}_i(v_k) = \left[\sum_{t:\, o_t = v_k} \gamma_t(i)\right] /\, n_i, \qquad n_i = \sum_{t} \gamma_t(i)",
     r"\ln \hat{b}_i(v_k) = \ln \sum_{t:\, o_t = v_k} \exp(\ln \gamma_t(i)) - \ln n_i",
 )
 _LIKELIHOOD = Rule(

@@ -29,7 +29,7 @@ class Values:
                 return results.viterbi.log_scaled_delta if is_scaled else results.viterbi.log_delta
 
     def cell(self, quantity: Cell, t: int, state: int) -> Number:
-        log, ref = float(self.table(quantity)[t, state]), Ref(quantity, t, state)
+        log, ref = float(self.table(quantity)[t, state]), self.results.ref(quantity, t, state)
         return self.number(log, ref) if quantity == "gamma" else Number(log, ref, form=self.mode)
 
     def number(self, log: float, ref: Ref) -> Number:

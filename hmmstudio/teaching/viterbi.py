@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmstudio.i18n import Message
+from hmmstudio.teaching import pairs
 from hmmstudio.teaching.impossible import why_impossible
 from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Ref
@@ -43,6 +44,7 @@ class ViterbiStory(SweepStory):
 
     def __init__(self, results: Results, options: Options) -> None:
         super().__init__(results, options)
+        results = self.results
         last = results.length - 1 if self.path is not None else 0
         self.timeline = Timeline(*self.timeline.phases, Phase("backtrace", range(last - 1, -1, -1)))
         self._on_best_paths = results.viterbi.on_best_paths() if results.viterbi.is_tie else None
@@ -63,7 +65,7 @@ class ViterbiStory(SweepStory):
         """The best path's state, then those of the paths that tie with it."""
         assert self.path is not None
         tied = [] if self._on_best_paths is None else np.flatnonzero(self._on_best_paths[t]).tolist()
-        return tuple(dict.fromkeys([int(self.path[t]), *tied]))
+        return tuple(dict.fromkeys(map(self.results.current, [int(self.path[t]), *tied])))
 
     @property
     def tracks(self) -> list[Track]:
@@ -78,15 +80,15 @@ class ViterbiStory(SweepStory):
 
     def step(self, address: Address) -> Step:
         if address.phase == "first":
-            return self.first_cell(address.state, _FIRST)
+            return self.first_cell(self.node_at(address), _FIRST)
         if address.phase == "recursion":
-            return self._later_cell(address.t, address.state)
+            return self._later_cell(address.t, self.node_at(address))
         return self._total() if address.phase == "total" else self._backtrace(address.t)
 
     def work_out(self, ref: Ref) -> Step | None:
         match ref.quantity:
             case "psi":
-                return self.step(self.cell_address(ref.t, ref.i))
+                return self.step(self.cell_address(ref.t, self.results.node(ref)))
             case "path":
                 return None if self.path is None else self.step(self.path_address(ref.t))
             case "peak":
@@ -116,19 +118,21 @@ class ViterbiStory(SweepStory):
             )
         return Step(
             sentence,
-            _RECURSION.of(self.mode),
+            self.formula(_RECURSION, pairs.VITERBI),
             self.cell(t, state),
             self.arrivals(t, state, winners),
             "max",
             (results.emission(state, t),),
             self.divisor(t),
-            ((Ref("psi", t, state),), winners[0]) if winners else None,
+            ((results.ref("psi", t, state),), results.mark(winners[0]))
+            if winners and t > self.is_over_pairs
+            else None,
         )
 
     def _peak(self, t: int) -> Step:
         results, terms = self.results, []
-        for state in range(results.n_states):
-            source = int(results.viterbi.psi[t, state])
+        for state in results.nodes(t):
+            source = (self.survivors(t, state) or results.sources(t, state))[0]
             way_in = (
                 (self.cell(t - 1, source), results.transition(source, state))
                 if t
@@ -136,7 +140,9 @@ class ViterbiStory(SweepStory):
             )
             terms.append(
                 Term(
-                    state, (*way_in, results.emission(state, t)), self.table[t, state] == self.table[t].max()
+                    results.current(state),
+                    (*way_in, results.emission(state, t)),
+                    self.table[t, state] == self.table[t].max(),
                 )
             )
         sentence = Message(
@@ -146,7 +152,8 @@ class ViterbiStory(SweepStory):
         return Step(sentence, _PEAK if t else _FIRST_PEAK, self.values.peak(t), tuple(terms), "max")
 
     def _total(self) -> Step:
-        results, last, formula = self.results, self.results.length - 1, _TOTAL.of(self.mode)
+        results, last = self.results, self.results.length - 1
+        formula = self.formula(_TOTAL, pairs.VITERBI_TOTAL, last)
         if self.path is None:
             return Step(why_impossible(results), formula, self.answer, self.column(last), "max")
         winners = results.viterbi.best_final_states
@@ -161,7 +168,7 @@ class ViterbiStory(SweepStory):
                 state=results.names(winners),
             )
         peaks = self.values.peaks() if self.mode == "scaled" else ()
-        choice = ((Ref("path", last),), winners[0])
+        choice = ((Ref("path", last),), results.current(winners[0]))
         return Step(sentence, formula, self.answer, self.column(last, winners), "max", peaks, choice=choice)
 
     def _backtrace(self, t: int) -> Step:
@@ -176,15 +183,19 @@ class ViterbiStory(SweepStory):
         )
         if t == 0:
             sentence = self._conclusion()
+        if self.is_over_pairs:
+            refs = (Ref("path", t - 1), self.results.ref("psi", t + 1, later))
+            return Step(sentence, pairs.BACKTRACE, choice=(refs, self.results.mark(state)) if t else None)
         return Step(sentence, _BACKTRACE, choice=((Ref("path", t), Ref("psi", t + 1, later)), state))
 
     def _conclusion(self) -> Message:
         assert self.path is not None
-        if len(self.path) <= _LONGEST_PATH_SPELLED_OUT:
-            path = self.results.names(self.path, " → ", _LONGEST_PATH_SPELLED_OUT)
+        states = self.results.through_states(self.path)
+        if len(states) <= _LONGEST_PATH_SPELLED_OUT:
+            path = self.results.own.names(states, " → ", _LONGEST_PATH_SPELLED_OUT)
             sentence = Message("The best path is {path}.", path=path)
         else:
-            changes = np.count_nonzero(np.diff(self.path))
+            changes = np.count_nonzero(np.diff(states))
             sentence = Message(
                 "The backtrace is complete. Changes of state on the best path: {count:,}.", count=changes
             )
@@ -196,6 +207,6 @@ class ViterbiStory(SweepStory):
         return Message(
             "{sentence} It matches {right} of the {known} true states.",
             sentence=sentence,
-            right=np.count_nonzero(truth == self.path),
+            right=np.count_nonzero(truth == states),
             known=np.count_nonzero(truth >= 0),
         )

@@ -97,7 +97,7 @@ def learn_genome(user, fasta):
     user.window.files.open("example:dna")
     commands.import_data(user.state, fasta)
     user.wait_for_jobs()
-    user.keys("Ctrl+4")
+    user.keys("Ctrl+5")
     user.state.training.revise(stops_early=False)
     user.panel("learning").limit.setValue(50)
     user.wait_for_jobs()

@@ -34,7 +34,7 @@ def test_a_view_takes_the_place_of_the_last_and_the_transport_follows(user):
     assert user.answer == "P(O | λ) = ?"
     user.keys("End")
     assert user.working.startswith("P(O | λ) = 0.2 × 0.5 × 0.2451")
-    user.keys("Ctrl+3", "Ctrl+2")
+    user.keys("Ctrl+4", "Ctrl+3")
     assert user.window.area.docks["backward"].isVisible()
 
 
@@ -96,7 +96,7 @@ def test_a_drawn_path_is_one_undo_step_and_is_saved(user, tmp_path):
 
 
 def test_a_path_can_be_typed_alone(user):
-    user.keys("Ctrl+3")
+    user.keys("Ctrl+4")
     panel = open_view(user, "Your path")
     user.click(panel.entry)
     user.type("1 2\n")
@@ -189,7 +189,7 @@ def test_every_number_on_show_explains_itself(user, n_states, length, emission):
         refs |= {
             ref.quantity: ref for x in range(0, view.width(), 40) if (ref := view.ref_at(complex(x, 90)))
         }
-        assert refs or kind.key in ("graph", "concepts")
+        assert refs or kind.key in ("graph", "concepts", "orders", "histories", "spread")
         for ref in refs.values():
             user.state.pin(ref)
             user.window.repaint()

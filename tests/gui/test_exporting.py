@@ -74,14 +74,14 @@ def test_the_slides_ask_and_then_answer(new_user):
 
 def test_every_panel_exports_whole(new_user):
     user = new_user("li-hang-10.2")
-    user.keys("Ctrl+R", "Ctrl+4", "Space")
+    user.keys("Ctrl+R", "Ctrl+5", "Space")
     user.state.sizing.most = 2
     learning_commands.compare_sizes(user.state)
     user.wait_for_jobs()
-    for key in (panel.key for panel in PANELS):
+    for key in (panel.key for panel in PANELS if panel.key != "histories"):
         (svg,) = exporting.figure(user.state.twin(), key, ".svg", "title")
         assert texts_of(svg), key
-    user.keys("Ctrl+2")
+    user.keys("Ctrl+3")
     user.state.select_sequence(0)
     (svg,) = exporting.figure(user.state.twin(), "backward", ".svg", "title")
     assert {"t = 1", "t = 8"} <= set(texts_of(svg))

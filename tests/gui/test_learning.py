@@ -32,7 +32,7 @@ def test_two_boxes_is_learned_back_in_one_click(user):
 
 def test_scrubbing_shows_iterations_and_accepting_is_one_undo_step(new_user):
     user = new_user("ice-cream")
-    user.keys("Ctrl+4")
+    user.keys("Ctrl+5")
     original = user.state.document
     user.press("Learn", user.window.area.docks["learning"])
     user.wait_for_jobs()
@@ -42,7 +42,7 @@ def test_scrubbing_shows_iterations_and_accepting_is_one_undo_step(new_user):
     assert user.state.document is original
     user.press("Evaluate")
     assert user.cells("transition")[0] == [0.8, 0.1, 0.1]
-    user.keys("Ctrl+4")
+    user.keys("Ctrl+5")
     user.press("Accept this fit")
     assert user.state.document.parameters.transition[0].cells[0] == pytest.approx(0.9337227857627931)
     user.keys("Ctrl+Z")
@@ -51,7 +51,7 @@ def test_scrubbing_shows_iterations_and_accepting_is_one_undo_step(new_user):
 
 def test_cancel_keeps_the_iterations_so_far_and_an_edit_drops_them(new_user):
     user = new_user("casino")
-    user.keys("Ctrl+4")
+    user.keys("Ctrl+5")
     panel = user.panel("learning")
     user.state.training.revise(stops_early=False)
     panel.limit.setValue(10_000)
@@ -69,7 +69,7 @@ def test_cancel_keeps_the_iterations_so_far_and_an_edit_drops_them(new_user):
 def test_an_impossible_sequence_is_refused_in_words(new_user):
     user = new_user("ice-cream")
     user.click(user.window.strip.balls, user.window.strip.balls.centre(0))
-    user.keys("Ctrl+4", "Space")
+    user.keys("Ctrl+5", "Space")
     user.wait_for_jobs()
     assert "35" in user.notice
     assert not user.state.training.is_running
@@ -84,7 +84,7 @@ def test_the_lambda_genome(new_user, real_data):
     user.press("Decode")
     user.wait_for_jobs()
     assert user.answer == "ln P∗ = −66982.730095"
-    user.keys("Ctrl+4")
+    user.keys("Ctrl+5")
     user.state.training.revise(stops_early=False)
     user.panel("learning").limit.setValue(50)
     user.keys("Space")
@@ -97,7 +97,7 @@ def start_with(user, structure, observations, kind="categorical"):
     document = edit_structure.new_model(2, 2, structure, kind=kind)
     names = [document.symbols[k] if document.symbols else str(k) for k in observations]
     user.window.files.start(edit_sequences.add_sequences(document, [NamedSequence("", Tokens.of(names))]))
-    user.keys("Ctrl+4")
+    user.keys("Ctrl+5")
 
 
 def test_typed_states_are_counted_with_a_pseudocount(user):
@@ -125,12 +125,12 @@ def test_a_click_sets_the_state_of_a_step(user):
 
 def test_an_update_opens_up_into_the_next_iteration(new_user):
     user = new_user("ice-cream")
-    user.keys("Ctrl+4")
+    user.keys("Ctrl+5")
     learn(user)
     user.press("Inside an update")
     assert user.state.shown_iteration.index == 0
     panel = user.panel("inside")
-    panel.index.setValue(10)
+    panel.index.setValue(9)
     user.click(panel.view, user.spot(panel.view, Ref("new_transition", i=0, j=0)))
     # Eisner's spreadsheet, after ten updates.
     assert user.working.endswith("= 0.933723")
@@ -153,7 +153,7 @@ def test_a_symmetric_start_is_named_and_one_click_escapes_it(user):
 
 def test_a_locked_cell_stays_while_its_row_learns(new_user):
     user = new_user("ice-cream")
-    user.keys("Ctrl+4")
+    user.keys("Ctrl+5")
     ref = parameter("emission", 0, 2)
     user.click_cell(ref)
     area = user.table.cell_area(user.table.index_of(ref))

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 
 from hmmstudio import i18n
 from hmmstudio.document import reading
+from hmmstudio.document.edit_structure import new_model
 from hmmstudio.figures.ink import Ink
 from hmmstudio.gui.slide import SLIDE_HEIGHT, for_projector, paint_slide, place
 from hmmstudio.teaching.refs import Ref, parameter
@@ -36,7 +37,7 @@ class Reader(Ink):
     def write(self, baseline, text, style, colour):
         self.texts.append((text, style.size * self.painter.worldTransform().m22(), baseline))
 
-    def paragraph(self, area, text, style, align, colour=None):
+    def paragraph(self, area, text, style, align, colour=None, anywhere=False):
         self.write(complex(area.left(), area.top()), text, style, colour)
 
 
@@ -77,11 +78,11 @@ def test_the_lecture_by_page_down_alone_is_readable_throughout(new_user, languag
 
 def test_page_up_goes_back_through_steps_and_then_scenes(new_user):
     user = new_user("lecture")
-    user.state.show_scene(10)
+    user.state.show_scene(15)
     click(user, "PgUp")
-    assert (user.state.scene_index, user.state.scene.subject) == (9, Ref("alpha", 1, 2))
+    assert (user.state.scene_index, user.state.scene.subject) == (14, Ref("alpha", 1, 2))
     click(user, "PgUp")
-    assert (user.state.scene_index, user.state.scene.subject) == (9, Ref("alpha", 1, 1))
+    assert (user.state.scene_index, user.state.scene.subject) == (14, Ref("alpha", 1, 1))
 
 
 def test_an_asked_value_is_hidden_everywhere_until_the_next_click(user):
@@ -96,7 +97,7 @@ def test_an_asked_value_is_hidden_everywhere_until_the_next_click(user):
 
 
 def test_asking_for_a_maximum_gives_no_winner_away(user):
-    user.keys("Ctrl+3", "Home", "Right", "Right", "Right", "A")
+    user.keys("Ctrl+4", "Home", "Right", "Right", "Right", "A")
     assert user.working.endswith("= ?,   ψ2(1) = ?")
     assert "Box 3" not in user.sentence
     assert all(term.wins for term in user.state.scene.step.terms)
@@ -104,7 +105,7 @@ def test_asking_for_a_maximum_gives_no_winner_away(user):
 
 def test_the_hidden_states_are_asked_until_the_next_click(new_user):
     user = new_user("casino")
-    user.keys("Ctrl+3", "S")
+    user.keys("Ctrl+4", "S")
     assert "True state" not in words(user)
     click(user)
     assert "True state" in words(user)
@@ -128,7 +129,7 @@ def test_blank_text_size_and_escape(user):
 
 def test_a_drag_while_presenting_changes_only_the_scene_and_is_undone(new_user):
     user = new_user("lecture")
-    user.state.show_scene(11)
+    user.state.show_scene(16)
     presenter = present(user)
     at = user.spot(presenter, parameter("emission", 2, 0)) * presenter.scale
     user.drag(presenter, at, at + 20, at + 60 * presenter.scale)
@@ -137,7 +138,7 @@ def test_a_drag_while_presenting_changes_only_the_scene_and_is_undone(new_user):
     click(user)
     assert user.cells("emission")[2] == [0.7, 0.3]
     user.keys("Ctrl+Z")
-    assert (user.state.scene_index, user.answer) == (11, "P(O | λ) = 0.130218")
+    assert (user.state.scene_index, user.answer) == (16, "P(O | λ) = 0.130218")
 
 
 def test_unplugging_keeps_the_place(new_user):
@@ -154,7 +155,7 @@ def test_scenes_are_added_noted_moved_saved_and_deleted(user, tmp_path):
     scenes = user.window.scene_list
     user.keys("Home", "Right", "Right", "Ctrl+Return")
     user.type("Alpha\n")
-    user.keys("Ctrl+3")
+    user.keys("Ctrl+4")
     user.press("Log")
     user.click(user.window.strip.balls, user.window.strip.balls.centre(1))
     user.press("Add", scenes)
@@ -181,5 +182,7 @@ def test_scenes_are_added_noted_moved_saved_and_deleted(user, tmp_path):
 
 def test_a_narrow_screen_keeps_the_animation_and_its_working():
     columns = (("graph", "parameters"), ("forward", "working"))
-    assert set(place(columns, QRectF(0, 0, 567, 430))) == {"forward", "working"}
-    assert len(place(columns, QRectF(0, 0, 762, 430))) == 4
+    small, wide = (new_model(3, n_symbols, "uniform").parameters for n_symbols in (2, 9))
+    assert set(place(columns, QRectF(0, 0, 567, 430), small)) == {"forward", "working"}
+    assert len(place(columns, QRectF(0, 0, 762, 430), small)) == 4
+    assert "parameters" not in place(columns, QRectF(0, 0, 762, 430), wide)

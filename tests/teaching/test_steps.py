@@ -21,7 +21,10 @@ from tests.core.models import extreme, tenths, with_gaps
 from tests.teaching.telling import evaluated, every_step, in_mode, results_of, text_of
 
 MODES = ("plain", "scaled", "log")
-TOLD = [name for name in STORIES if name not in ("sampling", "frequencies")]
+# The others are tested with the sampler and with the chains.
+TOLD = [
+    name for name in STORIES if name not in ("sampling", "frequencies", "spread", "hops", "facts", "sequence")
+]
 
 
 class Truth:
@@ -62,7 +65,7 @@ class Truth:
         return self.moves(path) * self.emits(path[1:], t + 1)
 
     def __call__(self, number):
-        exact, (name, t, i, j, _packed), path = self.exact, number.ref, number.ref.path.tolist()
+        exact, (name, t, i, j, *_), path = self.exact, number.ref, number.ref.path.tolist()
         is_scaled = number.form == "scaled"
         return {
             "start": lambda: exact.start[j],

@@ -1,6 +1,6 @@
 """The dockable panels. They never call each other; each watches the app state."""
 
-from hmmstudio.gui.panels import simple
+from hmmstudio.gui.panels import chain, simple
 from hmmstudio.gui.panels.counting import CountingPanel, InsidePanel
 from hmmstudio.gui.panels.diagnosis import DiagnosisPanel, SizesPanel
 from hmmstudio.gui.panels.graph import GraphPanel
@@ -18,6 +18,13 @@ PANELS: tuple[type[Panel], ...] = (
     SamplerPanel,
     simple.FrequenciesPanel,
     simple.ConceptsPanel,
+    chain.SpreadPanel,
+    chain.HopsPanel,
+    chain.FactsPanel,
+    chain.SequencePanel,
+    chain.OrdersPanel,
+    chain.PowersPanel,
+    chain.HistoriesPanel,
     simple.ForwardPanel,
     simple.BackwardPanel,
     simple.PosteriorPanel,

@@ -82,7 +82,9 @@ class CountingPanel(PicturePanel):
         state = self.state
         self.entry.setEnabled(bool(state.sequence))
         self.accept.setEnabled(
-            state.results is not None and any(each.states for each in state.document.sequences)
+            bool(state.results and state.results.length)
+            and not state.why_unsuited(self.key)
+            and any(each.states for each in state.document.sequences)
         )
         if self.pseudocount.value() != state.options.pseudocount:
             with QSignalBlocker(self.pseudocount):
@@ -96,7 +98,7 @@ class InsidePanel(WatchingPanel):
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
-        self.index = number_box(1, 1, 1, _("Which update"), 4)
+        self.index = number_box(0, 0, 0, _("Which update to go on from"), 4)
         self.index.valueChanged.connect(self._go_to)
         self.index.returnPressed.connect(self.view.setFocus)
         self._earlier, self._later = (
@@ -106,7 +108,7 @@ class InsidePanel(WatchingPanel):
                 ("›", self.index.stepUp, _("Later")),
             )
         )
-        self._chooser = row(label(_("Update"), "muted"), self._earlier, self.index, self._later)
+        self._chooser = row(label(_("After update"), "muted"), self._earlier, self.index, self._later)
         self.accept = button(_("Accept this update"), partial(_accept, self), "primary")
         self.tools = [self._chooser, self.accept]
         self._has_rewound = False
@@ -124,7 +126,7 @@ class InsidePanel(WatchingPanel):
             and not event.spontaneous()
         )
         if self._has_rewound:
-            self._go_to(1)
+            self._go_to(0)
         state.panel_offered.emit("working", "diagnosis")
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -133,18 +135,18 @@ class InsidePanel(WatchingPanel):
         super().hideEvent(event)
 
     def _go_to(self, update: int) -> None:
-        self.state.playback.go_to(
-            Playhead(Address("iteration", update - 1), 1) if update > 1 else START, "learning"
-        )
+        self.state.playback.go_to(Playhead(Address("iteration", update), 1) if update else START, "learning")
 
     def _show(self) -> None:
         run, shown = self.state.training.run, self.state.shown_iteration
         self._chooser.setVisible(shown is not None)
         self.accept.setVisible(shown is None)
-        self.accept.setEnabled(bool(self.state.results and self.state.results.length))
+        self.accept.setEnabled(
+            bool(self.state.results and self.state.results.length) and not self.state.why_unsuited(self.key)
+        )
         if run is not None and shown is not None:
             with QSignalBlocker(self.index):
-                self.index.setMaximum(len(run.iterations))
-                self.index.setValue(shown.index + 1)
+                self.index.setMaximum(len(run.iterations) - 1)
+                self.index.setValue(shown.index)
             self._earlier.setEnabled(shown.index > 0)
             self._later.setEnabled(shown.index + 1 < len(run.iterations))

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
+from hmmstudio import core
 from hmmstudio.document import edit_structure
 from hmmstudio.document.setting import MOST_SIZES
 from hmmstudio.gui import learning_commands
@@ -74,6 +75,7 @@ class SizesPanel(WatchingPanel):
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
+        self.story = "learning"
         self.most = number_box(2, MOST_SIZES, state.sizing.most, _("The most states to try"), 3)
         self.most.valueChanged.connect(partial(setattr, state.sizing, "most"))
         self.start_button = button("", self._start_or_cancel, "primary")
@@ -102,15 +104,20 @@ class SizesPanel(WatchingPanel):
             sizing.choose(sizing.chosen.n_states + way)
 
     def _accept(self) -> None:
-        if (fit := self.state.sizing.chosen) is not None:
-            self.state.edit(_("Accept the fit"), partial(edit_structure.with_model, model=fit.model))
+        """With as many states as before, each keeps the name of the one that it resembles."""
+        fit, old = self.state.sizing.chosen, self.state.document.parameters.model
+        if fit is None or old is None:
+            return
+        is_same = fit.n_states == old.n_states
+        found = fit.model.reordered(core.match_states(fit.model, old)) if is_same else fit.model
+        names = old.states if is_same else [_("State {number}", number=k + 1) for k in range(fit.n_states)]
+        model = core.HMM(found.start, found.transition, found.emission, names)
+        self.state.edit(_("Accept the fit"), partial(edit_structure.with_model, model=model))
 
     def _show(self) -> None:
         state, fit = self.state, self.state.sizing.chosen
         self.start_button.setText(_("Cancel") if state.sizing.is_running else _("Compare"))
-        self.start_button.setEnabled(
-            state.sizing.is_running or (state.results is not None and bool(state.sequences_to_learn_from))
-        )
+        self.start_button.setEnabled(state.sizing.is_running or learning_commands.can_learn(state, self.key))
         self._footer.setVisible(fit is not None)
         if fit is not None:
             scores = {

@@ -81,6 +81,8 @@ class GraphView(FigureView):
         if self._rim is not None and self.gesture is None:
             ink.shape(box_around(self._rim, 13, 13), ink.theme.accent, ink.theme.card, ink.size.stroke)
         hint = self._hint or _("Double-click to add a state · drag from a rim to connect")
+        if not self._hint and ink.scene.document.parameters.histories:
+            hint = _("A holds only until there is a history with a row of its own.")
         if not self._hint and is_thinned(ink.scene.document.parameters):
             hint = _("Only the strongest transitions are drawn. The table has them all.")
         if self.state.shown_iteration is not None:
@@ -200,8 +202,8 @@ class GraphView(FigureView):
         super().hover(point)
         self._wheel.end()
         hint, rim = "", None
-        if self.state.scene.pointed is not None:
-            hint = _("Drag or scroll to change · double-click to type")
+        if (pointed := self.state.scene.pointed) is not None:
+            hint = _("Drag or scroll to change · double-click to type") * pointed.is_parameter
         elif self.state_at(point) is not None:
             hint = _("Drag to move · double-click to rename · right-click for more")
             self.setCursor(Qt.CursorShape.OpenHandCursor)
@@ -227,7 +229,11 @@ class GraphView(FigureView):
             event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier)
         )
         if (ref := self.ref_at(point)) is not None:
-            return EdgeValueDrag(self, ref, point, extend)
+            return (
+                EdgeValueDrag(self, ref, point, extend)
+                if ref.is_parameter
+                else super().gesture_at(point, event)
+            )
         if (state := self.state_at(point)) is not None:
             return MoveStates(self, point, state, extend)
         if (state := self.state_at(point, with_rim=True)) is not None:
@@ -238,7 +244,7 @@ class GraphView(FigureView):
         point = from_qpoint(event.position())
         if event.button() != Qt.MouseButton.LeftButton:
             self.mousePressEvent(event)
-        elif (ref := self.ref_at(point)) is not None:
+        elif (ref := self.ref_at(point)) is not None and ref.is_parameter:
             self.type_over(ref)
         elif (state := self.state_at(point, with_rim=True)) is not None:
             self.rename("state", state)
@@ -250,7 +256,7 @@ class GraphView(FigureView):
     def wheelEvent(self, event: QWheelEvent) -> None:
         point = from_qpoint(event.position())
         # Only on a number itself: a wheel that meant to zoom must not catch on a passing line.
-        if (ref := self._wheel.ref or super().ref_at(point)) is not None:
+        if (ref := self._wheel.ref or super().ref_at(point)) is not None and ref.is_parameter:
             with self.held_still():
                 self._wheel.turn(ref, event)
         else:
@@ -335,7 +341,8 @@ class GraphView(FigureView):
         state, symbol, ref = self.state_at(point, with_rim=True), self.symbol_at(point), self.ref_at(point)
         if state is not None:
             menu.addAction(_("Type π"), partial(self.type_over, parameter("start", 0, state)))
-            menu.addAction(_("Type B"), partial(self.type_over, parameter("emission", state, 0)))
+            if not self.state.shown.parameters.is_chain:
+                menu.addAction(_("Type B"), partial(self.type_over, parameter("emission", state, 0)))
             menu.addSeparator()
             fill_item_menu(menu, self.state, "state", state, partial(self.rename, "state", state))
         elif symbol is not None:

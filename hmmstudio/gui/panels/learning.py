@@ -81,7 +81,7 @@ class LearningPanel(WatchingPanel):
             _("Learn improves the model on the current sequence, one update at a time."),
             _(
                 "Or draw {count:,} observations from this model, forget it, and learn it back from a random guess. "
-                "A model that behaves much like a coin, as three boxes does, cannot be learned back. Two boxes can.",
+                "That works if its states differ clearly and tend to last, as in the example of two boxes.",
                 count=LEARN_BACK_DRAWS,
             ),
         ]
@@ -148,7 +148,7 @@ class LearningPanel(WatchingPanel):
     def _fill_runs(self, menu: QMenu) -> None:
         training = self.state.training
         runs = list(enumerate(training.outcome.runs if training.outcome else ()))
-        for k, run in sorted(runs, key=lambda item: -item[1].iterations[-1].log_likelihood):
+        for k, run in sorted(runs, key=lambda item: -round(item[1].iterations[-1].log_likelihood, 4)):
             text = f"{self.state.formatter.log(run.iterations[-1].log_likelihood, 3)}\t{run.name}"
             add_choice(menu, text, k == training.chosen, partial(training.choose, k))
 
@@ -176,14 +176,14 @@ class LearningPanel(WatchingPanel):
             with QSignalBlocker(self.limit):
                 self.limit.setValue(training.plan.updates)
         self.start_button.setText(_("Cancel") if training.is_running else _("Learn"))
-        self.start_button.setEnabled(
-            training.is_running or (state.results is not None and bool(state.sequences_to_learn_from))
-        )
-        self.learn_back_button.setEnabled(state.results is not None)
+        self.start_button.setEnabled(training.is_running or learning_commands.can_learn(state, self.key))
+        self.learn_back_button.setEnabled(state.results is not None and not state.why_unsuited(self.key))
         self._outcome.setVisible(training.outcome is not None)
         self.runs.setVisible(training.outcome is not None and len(training.outcome.runs) > 1)
         self.accept.setEnabled(not training.is_running)
-        self._pages.setCurrentIndex(int(training.outcome is not None or training.is_running))
+        self._pages.setCurrentIndex(
+            int(training.outcome is not None or training.is_running or bool(state.why_unsuited(self.key)))
+        )
         if (
             self.isVisible()
             and training.outcome is not self._diagnosed

@@ -32,7 +32,12 @@ class ParametersPanel(Panel):
         self.repairs: dict[str, QToolButton] = {}
         self._repair_row = row(self.total, spacing=3)
         self._add = menu_button(_("Add"), self._fill_add_menu)
-        self.tools = [self._repair_row, self._add]
+        self.hide_states = button(
+            _("Give it emissions"),
+            partial(commands.change_kind, state, "categorical"),
+            tip=_("Make this chain the hidden chain of an HMM"),
+        )
+        self.tools = [self._repair_row, self.hide_states, self._add]
         state.document_changed.connect(self._show)
         self.table.cursor_moved.connect(self._show)
 
@@ -59,7 +64,7 @@ class ParametersPanel(Panel):
     def _fill_add_menu(self, menu: QMenu) -> None:
         menu.addAction(_("Add state"), partial(commands.add, self.state, "state"))
         menu.addAction(_("Add symbol"), partial(commands.add, self.state, "symbol")).setEnabled(
-            not self.state.document.parameters.is_numeric
+            self.state.document.parameters.kind == "categorical"
         )
         menu.addSeparator()
         commands.fill_kind_menu(self.state, menu.addMenu(_("Emissions")))
@@ -68,7 +73,7 @@ class ParametersPanel(Panel):
         """The draft under the cursor comes first."""
         parameters, cursor = self.state.document.parameters, self.table.current_ref
         self._pages.setCurrentIndex(int(bool(parameters.states)))
-        problems = list(model_problems(parameters))
+        problems = [problem for problem in model_problems(parameters) if problem.history is None]
         under_cursor = (
             problem
             for problem in problems
@@ -80,6 +85,7 @@ class ParametersPanel(Panel):
             old.deleteLater()
         self.repairs = {}
         self._add.setVisible(problem is None)
+        self.hide_states.setVisible(problem is None and parameters.is_chain)
         self._repair_row.setVisible(problem is not None)
         if problem is None or problem.place is None:
             return

@@ -1,14 +1,17 @@
 """The panels that are a picture and a tool or two."""
 
+from functools import partial
+
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QBoxLayout, QSpinBox
 
 from hmmstudio.document.setting import MOST_BEST_PATHS
-from hmmstudio.gui import pictures
+from hmmstudio.gui import commands
 from hmmstudio.gui.number_style import mode_switcher
 from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.picture_view import PictureView
+from hmmstudio.gui.pictures import inference
 from hmmstudio.gui.state import AppState, Notice
 from hmmstudio.gui.widgets import button, label, number_box
 from hmmstudio.i18n import Message, _
@@ -18,7 +21,7 @@ from hmmstudio.teaching.stories import STORIES, STORY_OF
 from hmmstudio.teaching.working import write_out
 
 
-def _option_box(panel: PicturePanel, option: str, low: int, high: int, name: str) -> QSpinBox:
+def option_box(panel: PicturePanel, option: str, low: int, high: int, name: str) -> QSpinBox:
     state, box = panel.state, number_box(low, high, getattr(panel.state.options, option), name, 3)
 
     def show() -> None:
@@ -71,15 +74,15 @@ class AllPathsPanel(TrellisPanel):
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
-        self.list = PictureView(state, pictures.all_paths_list)
+        self.list = PictureView(state, inference.all_paths_list)
         self.list.setAccessibleName(_("List of paths"))
-        share = round(100 * pictures.PATH_LIST_SHARE)
+        share = round(100 * inference.PATH_LIST_SHARE)
         self.body.setDirection(QBoxLayout.Direction.LeftToRight)
         self.body.insertWidget(0, self.list, share)
         self.body.setStretchFactor(self.view, 100 - share)
 
     def new_view(self) -> PictureView:
-        return PictureView(self.state, pictures.all_paths_trellis)
+        return PictureView(self.state, inference.all_paths_trellis)
 
 
 class BestPathsPanel(PicturePanel):
@@ -87,7 +90,7 @@ class BestPathsPanel(PicturePanel):
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
-        self.count = _option_box(self, "best_paths", 1, MOST_BEST_PATHS, _("How many of the best paths"))
+        self.count = option_box(self, "best_paths", 1, MOST_BEST_PATHS, _("How many of the best paths"))
         self.count.setPrefix("k = ")
         self.count.setFixedWidth(self.count.width() + 14)
         self.tools = [self.count]
@@ -98,7 +101,7 @@ class ForecastPanel(PicturePanel):
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
-        self.horizon = _option_box(self, "horizon", 0, MOST_STEPS_AHEAD, _("Steps ahead"))
+        self.horizon = option_box(self, "horizon", 0, MOST_STEPS_AHEAD, _("Steps ahead"))
         self.tools = [label(_("Steps ahead"), "muted"), self.horizon]
 
 
@@ -108,14 +111,13 @@ class FrequenciesPanel(PicturePanel):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
         self.tools = [
-            button(_("Draw again"), self._draw, "primary", _("Count a new sample, with the next seed"))
+            button(
+                _("Draw again"),
+                partial(commands.play_next_seed, state, "frequencies"),
+                "primary",
+                _("Count a new sample, with the next seed"),
+            )
         ]
-
-    def _draw(self) -> None:
-        self.state.set_options(seed=self.state.options.seed + 1)
-        self.state.playback.drive("frequencies")
-        self.state.playback.seek(0)
-        self.state.playback.play()
 
 
 class WorkingPanel(PicturePanel):

@@ -22,7 +22,7 @@ from hmmstudio.gui import commands
 from hmmstudio.gui.gestures import ValueWheel
 from hmmstudio.gui.inline_editor import InlineEditor
 from hmmstudio.gui.item_menu import pop_up
-from hmmstudio.gui.learning_commands import set_locks
+from hmmstudio.gui.learning_commands import lock_as_shown
 from hmmstudio.gui.panels.table_parts import CellDelegate, GridModel, Header, Index
 from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import add_choice
@@ -142,7 +142,7 @@ class ParameterTable(QTableView):
         )
         if 0 <= row < len(parameters.rows(ref.table)):
             return parameter(ref.table, row, column)
-        if not 0 <= TABLES.index(ref.table) + way < len(TABLES):
+        if not 0 <= TABLES.index(ref.table) + way < len(TABLES) - parameters.is_chain:
             return None
         table = TABLES[TABLES.index(ref.table) + way]
         return (
@@ -243,13 +243,18 @@ class ParameterTable(QTableView):
                 menu,
                 _("Lock while learning"),
                 is_locked,
-                partial(set_locks, self.app_state, refs, not is_locked),
+                partial(lock_as_shown, self.app_state, refs, not is_locked),
             )
             menu.addSeparator()
             for header, section in (
                 (self._side, self.currentIndex().row()),
                 (self._top, self.currentIndex().column()),
             ):
-                header.add_submenu(menu, section)
+                if (
+                    header is self._side
+                    or self.grid.parameters.in_grid(parameter("transition", 0, self.currentIndex().row()))[1]
+                    != section
+                ):
+                    header.add_submenu(menu, section)
 
         pop_up(self.viewport(), event.pos(), fill)

@@ -1,8 +1,7 @@
-"""What each panel shows, as a function of the app state. The window, the projector and the exports all paint these."""
+"""The pictures of the model, and of evaluating and decoding a sequence."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF
@@ -12,29 +11,23 @@ from hmmstudio.document.setting import PanelKey
 from hmmstudio.figures import findings, path_list, result_table
 from hmmstudio.figures.beliefs import BeliefsFigure
 from hmmstudio.figures.concepts import ConceptsFigure
-from hmmstudio.figures.counting import CountingFigure
 from hmmstudio.figures.curves import clamp
 from hmmstudio.figures.decoders import DecodersFigure
 from hmmstudio.figures.frequencies import paint_frequencies
 from hmmstudio.figures.graph import paint_fitted_graph
-from hmmstudio.figures.histogram import paint_histogram
 from hmmstudio.figures.ink import Ink
 from hmmstudio.figures.parameters import paint_parameters
 from hmmstudio.figures.rivals import paint_rivals
 from hmmstudio.figures.sampler import SamplerFigure
-from hmmstudio.figures.time_axis import TimeAxis
 from hmmstudio.figures.trellis import TrellisFigure
-from hmmstudio.figures.trellis_layout import TrellisLayout
 from hmmstudio.figures.working import paint_caption, paint_working
-from hmmstudio.gui import learning_commands
+from hmmstudio.gui.pictures.picture import Look, Painted, Picture, hint
 from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import _
 from hmmstudio.teaching.all_paths import AllPathsStory
 from hmmstudio.teaching.beliefs import BeliefsStory
 from hmmstudio.teaching.concepts import ConceptsStory
-from hmmstudio.teaching.counting import CountingStory
 from hmmstudio.teaching.decoders import DecodersStory
-from hmmstudio.teaching.densities import Histogram
 from hmmstudio.teaching.frequencies import FrequenciesStory
 from hmmstudio.teaching.impossible import why_impossible
 from hmmstudio.teaching.own_path import OwnPathStory
@@ -53,59 +46,22 @@ PATH_LIST_SHARE = 0.43
 _ROOM_FOR_BOTH = 720
 
 
-@dataclass(frozen=True)
-class Look:
-    """Where the user has scrolled to. None follows the story."""
-
-    first_column: float | None = None
-    offset: complex | None = None
-    # Without scroll bars, a picture leaves out what it must in order to fit.
-    can_scroll: bool = False
-
-
-@dataclass(frozen=True)
-class Painted:
-    """What the mouse needs to know of a picture."""
-
-    axis: TimeAxis | None = None
-    trellis: TrellisLayout | None = None
-    # In pixels: how much did not fit, and how much of that is scrolled away.
-    overflow: complex = 0j
-    offset: complex = 0j
-    # The step that lies at a point.
-    step_at: Callable[[complex], float] | None = None
-    # The run, size or step that a click at a point would pick.
-    item_at: Callable[[complex], int | None] | None = None
-    # The value that would bring a parameter's handle to a point.
-    value_at: Callable[[Ref, complex], float] | None = None
-    # Set if there was nothing to show.
-    hint: str = ""
-
-
-Picture = Callable[[Ink, QRectF, AppState, Look], Painted]
-
-
-def _hint(ink: Ink, area: QRectF, text: object) -> Painted:
-    ink.hint(area, str(text))
-    return Painted(hint=str(text))
-
-
 def _graph(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     if not ink.scene.document.states:
-        return _hint(ink, area, state.why_no_story())
+        return hint(ink, area, state.why_no_story())
     paint_fitted_graph(ink, area, state.options.symbol_nodes)
     return Painted()
 
 
 def _parameters(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     if not ink.scene.document.states:
-        return _hint(ink, area, state.why_no_story())
+        return hint(ink, area, state.why_no_story())
     return Painted(overflow=paint_parameters(ink, area))
 
 
 def _working(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     if ink.scene.step is None:
-        return _hint(ink, area, _("Click any number to see where it comes from."))
+        return hint(ink, area, _("Click any number to see where it comes from."))
     offset = look.offset or 0j
     height = paint_working(
         ink, area.translated(0, -offset.imag), ink.scene.step, state.has_formula, not look.can_scroll
@@ -115,7 +71,7 @@ def _working(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
 
 def _sampler(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     if state.results is None:
-        return _hint(ink, area, state.why_no_story())
+        return hint(ink, area, state.why_no_story())
     told, position = state.story("sampling"), state.position("sampling")
     story = told if isinstance(told, SamplingStory) else None
     caption = _("Press Draw to watch the model make a sequence.")
@@ -132,7 +88,7 @@ def _sampler(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
 def _frequencies(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     story, position = state.story("frequencies"), state.position("frequencies")
     if not isinstance(story, FrequenciesStory):
-        return _hint(ink, area, state.why_no_story("frequencies"))
+        return hint(ink, area, state.why_no_story("frequencies"))
     step, subject = ink.scene.step, ink.scene.subject
     if step is None or subject is None or subject.quantity not in story.explains:
         step = story.step(story.address_at(position))
@@ -142,14 +98,14 @@ def _frequencies(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted
 
 def _concepts(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     if not isinstance(story := state.story("concepts"), ConceptsStory):
-        return _hint(ink, area, state.why_no_story("concepts"))
+        return hint(ink, area, state.why_no_story("concepts"))
     ConceptsFigure(ink, area, story, state.position("concepts"), state.has_formula).paint()
     return Painted()
 
 
 def _trellis(name: StoryName, ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     if not isinstance(story := state.story(name), TrellisStory):
-        return _hint(ink, area, state.why_no_story(name))
+        return hint(ink, area, state.why_no_story(name))
     routes = []
     if isinstance(story, AllPathsStory) and not ink.scene.routes and (listing := _summed_paths(state, story)):
         routes = [row.ref for row in listing.rows if listing.cell is not None and row.log > -math.inf]
@@ -162,7 +118,7 @@ def _own_path(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     if not isinstance(story := state.story("own"), OwnPathStory):
         is_empty = state.results is not None and not state.sequence
         text = _("Give some observations and draw a path through them, or type a path alone above.")
-        return _hint(ink, area, text if is_empty else state.why_no_story("own"))
+        return hint(ink, area, text if is_empty else state.why_no_story("own"))
     position = state.position("own")
     found = [
         (str(name), number, story.timeline.progress(position, tick) == 1)
@@ -180,14 +136,14 @@ def _tracks(name: StoryName, ink: Ink, area: QRectF, state: AppState, look: Look
     elif isinstance(story, DecodersStory):
         figure = DecodersFigure(ink, area, story, position, look.first_column)
     else:
-        return _hint(ink, area, state.why_no_story(name))
+        return hint(ink, area, state.why_no_story(name))
     figure.paint()
     return Painted(figure.axis)
 
 
 def _rivals(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     if not isinstance(story := state.story("rivals"), RivalsStory):
-        return _hint(ink, area, state.why_no_story("rivals"))
+        return hint(ink, area, state.why_no_story("rivals"))
     paint_rivals(ink, area, story, state.position("rivals"))
     return Painted()
 
@@ -247,11 +203,12 @@ def _all_paths(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
 
 
 def _ranking(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
-    listing = _listing(state, "best paths", ink.scene.cell, state.options.best_paths)
+    cell = ink.scene.cell if state.shown.parameters.order == 1 else None
+    listing = _listing(state, "best paths", cell, state.options.best_paths)
     if listing is None or state.results is None:
-        return _hint(ink, area, state.why_no_story())
+        return hint(ink, area, state.why_no_story())
     if not listing.rows and listing.cell is None:
-        return _hint(ink, area, why_impossible(state.results))
+        return hint(ink, area, why_impossible(state.results))
     values = Values(state.results, state.formatter.mode_among(("plain", "log")))
     area = area.adjusted(ink.size.margin, 2, -ink.size.gap, 0)
     return _list(path_list.PathListFigure(ink, area, listing, values, sums=False), look)
@@ -266,64 +223,12 @@ def result_table_of(state: AppState) -> ResultTable | HMMError | None:
 
 def _tables(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     if not isinstance(table := result_table_of(state), ResultTable):
-        return _hint(ink, area, table or state.why_no_story())
+        return hint(ink, area, table or state.why_no_story())
     subject, offset = ink.scene.subject, look.offset
     if offset is None:
         row = subject.t if subject and subject.is_cell else 0
         offset = max((row + 1) * result_table.ROW + result_table.HEAD - area.height(), 0) * 1j
     return Painted(overflow=result_table.paint_result_table(ink, area, table, offset), offset=offset)
-
-
-def _learning(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
-    runs, shown = state.training.outcome, state.shown_iteration
-    if runs is None or shown is None:
-        return _hint(
-            ink, area, _("Computing…") if state.training.is_running else _("Learning has not been started.")
-        )
-    from hmmstudio.figures.learning import paint_learning  # pyqtgraph is slow to import
-
-    step_at, item_at = paint_learning(ink, area, runs, state.training.chosen, shown.index)
-    return Painted(step_at=step_at, item_at=item_at)
-
-
-def _counting(name: StoryName, ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
-    if not isinstance(story := state.story(name), CountingStory):
-        return _hint(ink, area, state.why_no_story(name))
-    figure = CountingFigure(ink, area, story, state.position(name), look.first_column)
-    figure.paint()
-    return Painted(figure.axis, item_at=figure.step_at if name == "counting" else None)
-
-
-def _diagnosis(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
-    if not (found := learning_commands.findings(state)):
-        return _hint(ink, area, learning_commands.why_no_findings(state))
-    remarks = [(str(each.text), each.is_problem) for each in found]
-    return Painted(overflow=(findings.paint_remarks(ink, area, remarks) - area.height()) * 1j)
-
-
-def _sizes(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
-    sizing = state.sizing
-    if sizing.outcome is None or sizing.chosen is None:
-        text = _(
-            "Compare fits a model of each size to the data, and scores it. "
-            "More states always fit better, so the scores charge for them."
-        )
-        return _hint(ink, area, _("Computing…") if sizing.is_running else text)
-    from hmmstudio.figures.learning import paint_sizes
-
-    most = max(sizing.most * sizing.is_running, len(sizing.outcome))
-    return Painted(item_at=paint_sizes(ink, area, sizing.outcome, most, sizing.chosen.n_states).item_at)
-
-
-def _histogram(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
-    if (results := state.results) is None:
-        return _hint(ink, area, state.why_no_story())
-    histogram = state.derived.get(
-        "histogram", results, partial(Histogram, results), (results.n_states, results.length)
-    )
-    if not isinstance(histogram, Histogram):
-        return _hint(ink, area, histogram or _("Computing…"))
-    return Painted(value_at=paint_histogram(ink, area, histogram))
 
 
 PICTURES: dict[PanelKey, Picture] = {
@@ -344,10 +249,4 @@ PICTURES: dict[PanelKey, Picture] = {
     "decoders": partial(_tracks, "decoders"),
     "ranking": _ranking,
     "tables": _tables,
-    "learning": _learning,
-    "inside": partial(_counting, "inside"),
-    "counting": partial(_counting, "counting"),
-    "diagnosis": _diagnosis,
-    "sizes": _sizes,
-    "histogram": _histogram,
 }

@@ -1,0 +1,104 @@
+"""What `hmmstudio solve` says of a plain chain."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from hmmstudio import core
+from hmmstudio.i18n import _
+from hmmstudio.teaching.facts import FactsStory
+from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.results import Results
+from hmmstudio.teaching.story import Options
+from hmmstudio.teaching.visible import VisibleStory
+
+_WIDEST_TABLE = 12
+_LONGEST_TABLE = 100
+_MOST_FACTORS = 20
+
+_format = Formatter()
+
+
+def _first_order(chain: core.HMM) -> core.HMM:
+    return core.unfold(chain).chain if chain.histories else chain
+
+
+def print_facts(console: Console, results: Results) -> None:
+    try:
+        chain = _first_order(results.model)
+    except core.HMMError as error:  # its sequences can still be scored
+        console.print(str(error), end="\n\n")
+        return
+    if results.model.histories:
+        console.print(
+            _(
+                "The order is {order}, so these facts are of the chain over histories.",
+                order=results.model.order,
+            )
+        )
+    story = FactsStory(Results(chain, results.codes[:0], {}), Options())
+    console.print(*(str(step.sentence) for step in story.remarks), sep="\n", end="\n\n")
+    for title, states, columns, number_at in story.tables:
+        if len(columns) > _WIDEST_TABLE or len(states) > _LONGEST_TABLE:
+            console.print(str(title), _("… (--json gives it whole)"), end="\n\n")
+            continue
+        table = Table("", *(column.name for column in columns), box=box.SIMPLE_HEAD)
+        for state in states:
+            table.add_row(chain.states[state], *(_format(number_at(state, k)) for k in range(len(columns))))
+        console.print(str(title), table)
+
+
+def print_product(console: Console, results: Results) -> None:
+    story = VisibleStory(results, Options())
+    factors = (
+        [" × ".join(_format(story.factor(t)) for t in range(results.length))]
+        if results.length <= _MOST_FACTORS
+        else []
+    )
+    console.print(
+        " = ".join(["P(Q)", *factors, _format(story.answer)])
+        + f"    ln P(Q) = {_format.log(story.answer.log)}"
+    )
+
+
+def path_as_json(results: Results, log_likelihood: float) -> dict[str, object]:
+    """A chain's path is its sequence. At a higher order, gaps are summed over but not filled in."""
+    is_possible = math.isfinite(log_likelihood)
+    is_whole = is_possible and results.codes.min() >= 0
+    return {
+        "log_likelihood": log_likelihood if is_possible else None,
+        "viterbi_path": [results.symbol(t) for t in range(results.length)] if is_whole else None,
+        "viterbi_log_probability": log_likelihood if is_whole else None,
+    }
+
+
+def facts_as_json(model: core.HMM) -> dict[str, object] | None:
+    def listed(values: NDArray[np.float64]) -> object:
+        return np.where(np.isfinite(values), values.astype(object), np.array(None)).tolist()
+
+    try:
+        chain = _first_order(model)
+    except core.HMMError:
+        return None
+    facts = core.chain_facts(chain)
+    return {
+        "states": chain.states,
+        "classes": [
+            {
+                "states": [chain.states[i] for i in group.states],
+                "closed": group.closed,
+                "period": group.period,
+            }
+            for group in facts.classes
+        ],
+        "converges": facts.distribution_converges,
+        "rate": facts.rate,
+        "stationary": listed(facts.stationary.values),
+        "mean_first_passage": listed(core.mean_first_passage(chain)),
+        "absorption": listed(facts.absorption.values),
+        "steps_to_absorption": listed(facts.steps_to_absorption.values),
+    }

@@ -1,0 +1,131 @@
+"""The distribution over time: this step's product of a vector and A, beside every state's curve."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from hmmstudio.figures.axes import Axes
+from hmmstudio.figures.curves import box_around, clamp, ease
+from hmmstudio.figures.ink import Ink, Type
+from hmmstudio.figures.number_table import paint_number
+from hmmstudio.figures.time_axis import paint_legend
+from hmmstudio.figures.typesetting import paint_pieces
+from hmmstudio.i18n import _
+from hmmstudio.teaching.notation import Run
+from hmmstudio.teaching.numbers import Number
+from hmmstudio.teaching.refs import Ref
+from hmmstudio.teaching.spread import SpreadStory
+from hmmstudio.teaching.working import Piece
+
+_SIGN, _NAME = 30, 26
+_NARROWEST, _WIDEST, _LOWEST = 42, 64, 21
+_ROOM_FOR_CURVES = complex(300, 140)
+_MOST_CURVES = 12
+
+
+def paint_spread(ink: Ink, area: QRectF, story: SpreadStory, position: float) -> None:
+    area, n = area.adjusted(ink.size.margin, 0, -ink.size.gap, 0), story.results.n_states
+    cells = n + 2 if story.options.columns else 3 * n
+    beside = (area.width() - _ROOM_FOR_CURVES.real - 2 * _SIGN - 20) / cells
+    above = (area.width() - 2 * _SIGN - 12) / cells
+    if beside >= _NARROWEST + 6 and n * _LOWEST + _NAME <= area.height():
+        width = clamp((area.width() * 0.5 - 2 * _SIGN) / cells, _NARROWEST + 6, min(beside, _WIDEST))
+        part = QRectF(area.left(), area.top(), cells * width + 2 * _SIGN + 12, area.height())
+        _paint_product(ink, part, story, position, complex(width, min((area.height() - 2 * _NAME) / n, 36)))
+        area.setLeft(part.right() + ink.size.gap)
+    elif above >= _NARROWEST and n * _LOWEST + _NAME + _ROOM_FOR_CURVES.imag <= area.height():
+        height = min((area.height() - _ROOM_FOR_CURVES.imag - _NAME) / n, 26)
+        part = QRectF(area.left(), area.top(), area.width(), n * height + _NAME + 4)
+        _paint_product(ink, part, story, position, complex(min(above, _WIDEST), height))
+        area.setTop(part.bottom())
+    _paint_curves(ink, area, story, position)
+
+
+def _paint_product(ink: Ink, area: QRectF, story: SpreadStory, position: float, cell: complex) -> None:
+    results, states, is_column = story.results, range(story.results.n_states), story.options.columns
+    subject = ink.scene.subject
+    t = max(subject.t if subject and subject.quantity == "spread" else story.address_at(position).t, 1)
+
+    def done(number: Number) -> float:
+        if (
+            number.ref is None
+            or number.ref.t != t
+            or (number.ref == subject and ink.scene.terms_shown == np.inf)
+            or ink.scene.formatter.hides(number.ref)
+        ):
+            return 1
+        return ease(story.timeline.progress(position, story.cell_address(t, number.ref.i)))
+
+    def vector(time: int) -> tuple[Sequence[Sequence[Number]], tuple[Run, ...]]:
+        numbers = [story.number(time, state) for state in states]
+        return [[number] for number in numbers] if is_column else [numbers], (
+            Run("p", "variable"),
+            Run(str(time + 1), script="sub"),
+        )
+
+    rows = [[results.transition(*((j, i) if is_column else (i, j))) for j in states] for i in states]
+    matrix = rows, (Run("A", "variable"), *[Run("T", script="super")] * is_column)
+    blocks = [matrix, vector(t - 1), vector(t)] if is_column else [vector(t - 1), matrix, vector(t)]
+    left = area.center().x() - (sum(len(block[0]) for block, _name in blocks) * cell.real + 2 * _SIGN) / 2
+    middle = area.center().y() + _NAME / 2 - 2
+    for (block, name), sign in zip(blocks, ("×", "=", ""), strict=True):
+        box = QRectF(
+            left, middle - len(block) * cell.imag / 2, len(block[0]) * cell.real, len(block) * cell.imag
+        )
+        paint_pieces(
+            ink,
+            complex(box.center().x(), box.top() - 9),
+            [Piece(name)],
+            ink.size.largest_math - 2,
+            centred=True,
+        )
+        for x, inward in ((box.left() - 3, 5), (box.right() + 3, -5)):
+            top, bottom = complex(x, box.top()), complex(x, box.bottom())
+            ink.polyline([top + inward, top, bottom, bottom + inward], ink.theme.text, ink.size.outline - 0.3)
+        for row, numbers in enumerate(block):
+            for k, number in enumerate(numbers):
+                place = QRectF(box.left() + k * cell.real, box.top() + row * cell.imag, cell.real, cell.imag)
+                with ink.faded(done(number)):
+                    paint_number(ink, place, number, number.ref.i if number.ref else -1, 4)
+        ink.text(complex(box.right() + _SIGN / 2, middle), sign, Type(ink.size.smallest_math + 2, math=True))
+        left = box.right() + _SIGN
+
+
+def _paint_curves(ink: Ink, area: QRectF, story: SpreadStory, position: float) -> None:
+    values, limit, known = story.table.values, story.facts.long_run.values, story.complete(position)
+    states = sorted(np.argsort(-values.max(axis=0), kind="stable")[:_MOST_CURVES].tolist())
+    title = (
+        _("Dashed: the limit") if story.facts.distribution_converges else _("Dashed: the average over time")
+    )
+    paint_legend(ink, QRectF(area.left() + 30, area.bottom() - 20, area.width() - 50, 20))
+    axes = Axes(ink, area.adjusted(0, 0, 0, -20), 1, len(values), [0, float(values.max())], title)
+    ink.text(complex(area.right() - 8, area.bottom() - 10), "t", Type(ink.size.small_text), ink.theme.muted)
+    for state in states:
+        colour = ink.scene.state_colour(state)
+        axes.level(limit[state], ink.theme.tint(colour, 0.6))
+        # Curves often coincide, so each is a little thinner than the one that it covers.
+        extra = 1.2 * sum(
+            np.allclose(values[1:, state], values[1:, other]) for other in states if other > state
+        )
+        axes.curve(1, values[: known + 1, state], colour, ink.size.stroke + 2 * min(extra, 2.4))
+        for t in range(known + 1) if len(values) <= 40 else [known]:
+            ink.dot(axes.point(t + 1, values[t, state]), 3, colour)
+    for ref in (
+        ref
+        for ref in (ink.scene.subject, ink.scene.pointed)
+        if ref and ref.quantity == "spread" and ref.t <= known
+    ):
+        ink.shape(
+            box_around(axes.point(ref.t + 1, values[ref.t, ref.i]), 13, 13),
+            None,
+            ink.scene.state_colour(ref.i),
+            ink.size.stroke,
+        )
+
+    def ref_at(point: complex) -> Ref | None:
+        t = round(clamp(axes.x_at(point) - 1, 0, known))
+        gap, state = min((abs(axes.point(t + 1, values[t, state]) - point), state) for state in states)
+        return Ref("spread", t, state) if gap < 12 else None
+
+    ink.probe(axes.box, ref_at)

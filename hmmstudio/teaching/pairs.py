@@ -1,0 +1,137 @@
+"""A second-order model on the trellis: the same algorithms, over pairs (previous, current)."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmstudio import core
+from hmmstudio.core.model import distinct
+from hmmstudio.core.pairs import first_order, fold_path, unfold_path
+from hmmstudio.i18n import _
+from hmmstudio.teaching.numbers import Number
+from hmmstudio.teaching.refs import Quantity, Ref
+from hmmstudio.teaching.results import Results
+from hmmstudio.teaching.steps import Rule
+
+FORWARD = Rule(
+    r"\alpha_t(i, j) = \left[\sum_{h=1}^{N} \alpha_{t-1}(h, i)\, a_{hij}\right] b_j(o_t)",
+    r"\ln \alpha_t(i, j) = \ln \sum_{h=1}^{N} \exp(\ln \alpha_{t-1}(h, i) + \ln a_{hij}) + \ln b_j(o_t)",
+    r"\hat{\alpha}_t(i, j) = \left[\sum_{h=1}^{N} \hat{\alpha}_{t-1}(h, i)\, a_{hij}\right] b_j(o_t) \,/\, c_t",
+)
+FORWARD_TOTAL = Rule(
+    r"P(O \mid \lambda) = \sum_{i, j} \alpha_T(i, j)",
+    r"\ln P(O \mid \lambda) = \ln \sum_{i, j} \exp(\ln \alpha_T(i, j))",
+)
+BACKWARD = Rule(
+    r"\beta_t(h, i) = \sum_{j=1}^{N} a_{hij}\, b_j(o_{t+1})\, \beta_{t+1}(i, j)",
+    r"\ln \beta_t(h, i) = \ln \sum_{j=1}^{N} \exp(\ln a_{hij} + \ln b_j(o_{t+1}) + \ln \beta_{t+1}(i, j))",
+    r"\hat{\beta}_t(h, i) = \left[\sum_{j=1}^{N} a_{hij}\, b_j(o_{t+1})\, \hat{\beta}_{t+1}(i, j)\right] /\, c_{t+1}",
+)
+BACKWARD_LAST = Rule(r"\beta_T(h, i) = 1", r"\ln \beta_T(h, i) = 0", r"\hat{\beta}_T(h, i) = 1")
+GAMMA = Rule(
+    r"\gamma_t(h, i) = \alpha_t(h, i)\, \beta_t(h, i) \,/\, P(O \mid \lambda)",
+    r"\ln \gamma_t(h, i) = \ln \alpha_t(h, i) + \ln \beta_t(h, i) - \ln P(O \mid \lambda)",
+    r"\gamma_t(h, i) = \hat{\alpha}_t(h, i)\, \hat{\beta}_t(h, i)",
+)
+XI = Rule(
+    r"\xi_t(h, i, j) = \alpha_t(h, i)\, a_{hij}\, b_j(o_{t+1})\, \beta_{t+1}(i, j) \,/\, P(O \mid \lambda)",
+    r"\ln \xi_t(h, i, j) = \ln \alpha_t(h, i) + \ln a_{hij} + \ln b_j(o_{t+1}) + \ln \beta_{t+1}(i, j)"
+    r" - \ln P(O \mid \lambda)",
+    r"\xi_t(h, i, j) = \hat{\alpha}_t(h, i)\, a_{hij}\, b_j(o_{t+1})\, \hat{\beta}_{t+1}(i, j) \,/\, c_{t+1}",
+)
+VITERBI = Rule(
+    r"\delta_t(i, j) = \max_{h} \left[\delta_{t-1}(h, i)\, a_{hij}\right] b_j(o_t), \qquad"
+    r" \psi_t(i, j) = \arg\,\max_{h} \left[\delta_{t-1}(h, i)\, a_{hij}\right]",
+    r"\ln \delta_t(i, j) = \max_{h} \left[\ln \delta_{t-1}(h, i) + \ln a_{hij}\right] + \ln b_j(o_t)",
+    r"\hat{\delta}_t(i, j) = \max_{h} \left[\hat{\delta}_{t-1}(h, i)\, a_{hij}\right] b_j(o_t) \,/\, m_t",
+)
+VITERBI_TOTAL = Rule(
+    r"P^* = \max_{i, j}\, \delta_T(i, j), \qquad (q_{T-1}^*, q_T^*) = \arg\,\max_{i, j}\, \delta_T(i, j)",
+    r"\ln P^* = \max_{i, j}\, \ln \delta_T(i, j)",
+    r"P^* = \max_{i, j}\, \hat{\delta}_T(i, j) \prod_{t=1}^{T} m_t",
+)
+BACKTRACE = r"q_{t-1}^* = \psi_{t+1}(q_t^*, q_{t+1}^*)"
+
+
+class PairResults(Results):
+    """Its model is over pairs, but its numbers go by the names of the model's own states and parameters."""
+
+    def __init__(self, own: Results) -> None:
+        first_order(own.model, own.length)
+        self._own, self._pairs, states = own, own.model.pairs, own.model.states
+        self._previous, self._current = self._pairs.previous.tolist(), self._pairs.current.tolist()
+        names = [
+            states[i] if h < 0 else _("{state} after {previous}", state=states[i], previous=states[h])
+            for h, i in zip(self._previous, self._current, strict=True)
+        ]
+        model = core.HMM(self._pairs.start, self._pairs.transition, self._pairs.emission, distinct(names))
+        super().__init__(model, own.codes, own.written, own.true_path, own.aliases, own.texts, own.numbers)
+        self._nodes = [
+            [k for k, h in enumerate(self._previous) if (h >= 0) == later] for later in (False, True)
+        ]
+
+    @property
+    def own(self) -> Results:
+        return self._own
+
+    def symbol(self, t: int) -> str:
+        return self._own.symbol(t)
+
+    def start(self, state: int) -> Number:
+        return self._own.start(self._current[state])
+
+    def transition(self, source: int, target: int) -> Number:
+        steps = [self._previous[source], self._current[source], self._current[target]]
+        path = np.array([state for state in steps if state >= 0], np.int32)
+        return self._own.move_to(path, len(path) - 1)
+
+    def emission(self, state: int, t: int) -> Number:
+        return self._own.emission(self._current[state], t)
+
+    def nodes(self, t: int) -> Sequence[int]:
+        return self._nodes[t > 0]
+
+    def sources(self, t: int, node: int) -> Sequence[int]:
+        return [
+            self._pairs.index(h, self._previous[node]) for h in (range(self._own.n_states) if t > 1 else [-1])
+        ]
+
+    def targets(self, node: int) -> Sequence[int]:
+        onward: list[int] = self._pairs.onward[node].tolist()
+        return onward
+
+    def current(self, node: int) -> int:
+        return int(self._current[node])
+
+    def mark(self, node: int) -> int:
+        return int(self._previous[node] if self._previous[node] >= 0 else self._current[node])
+
+    def ref(self, quantity: Quantity, t: int, node: int, target: int = -1) -> Ref:
+        past = (self._previous[node],) * (self._previous[node] >= 0)
+        return Ref(quantity, t, self._current[node], self._current[target] if target >= 0 else -1, past=past)
+
+    def node(self, ref: Ref) -> int:
+        return self._pairs.index(ref.past[0] if ref.past else None, ref.i)
+
+    def target(self, ref: Ref) -> int:
+        return self._pairs.index(ref.i, ref.j)
+
+    def has_node(self, ref: Ref) -> bool:
+        return ref.i < 0 or (max(ref.history) < self._own.n_states and bool(ref.past) == (ref.t > 0))
+
+    def through_nodes(self, path: NDArray[np.int32]) -> NDArray[np.int32]:
+        return unfold_path(self._own.model, path)
+
+    def through_states(self, path: NDArray[np.int32]) -> NDArray[np.int32]:
+        return fold_path(self._own.model, path)
+
+
+@lru_cache(maxsize=1)
+def _over_pairs(results: Results) -> PairResults:
+    return PairResults(results)
+
+
+def on_trellis(results: Results) -> Results:
+    return results if results.model.order == 1 else _over_pairs(results)

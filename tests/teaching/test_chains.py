@@ -1,0 +1,128 @@
+"""The chain's stories against published values, and the second-order trellis against enumeration."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+from hmmstudio.document.examples import load_example
+from hmmstudio.teaching.facts import FactsStory
+from hmmstudio.teaching.hops import LENGTHS, HopsStory
+from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.refs import Ref
+from hmmstudio.teaching.spread import SpreadStory, explain_power
+from hmmstudio.teaching.steps import log_sum
+from hmmstudio.teaching.stories import STORIES
+from hmmstudio.teaching.story import Options
+from hmmstudio.teaching.visible import VisibleStory
+from hmmstudio.teaching.working import write_out
+
+
+def results_of(name, length=None):
+    document = load_example(name).document
+    sequence = document.sequences[0]
+    if length:
+        sequence = sequence.spliced(length, len(sequence), sequence.observations.missing(0))
+    return document.results(sequence)
+
+
+def steps_of(story):
+    ticks = (story.timeline.position_after(k + 1, "cell") for k in range(story.timeline.step_count("cell")))
+    return [story.step(story.address_at(tick)) for tick in ticks]
+
+
+def assert_adds_up(step):
+    if step.value is not None and (step.terms or step.factors):
+        logs = [term.value.log for term in step.terms] or [0]
+        log = (max(logs) if step.operator == "max" else log_sum(logs)) + sum(
+            factor.log for factor in step.factors
+        )
+        assert log - (step.divisor.log if step.divisor else 0) == pytest.approx(step.value.log, abs=1e-9), (
+            step
+        )
+
+
+def value(step):
+    assert_adds_up(step)
+    return math.exp(step.value.log)
+
+
+def test_eat_play_sleep_steps_as_published():
+    story = SpreadStory(results_of("eat-play-sleep"), Options())
+    assert [value(story.explain(Ref("spread", 1, state))) for state in range(3)] == pytest.approx(
+        [0.22, 0.4, 0.38]
+    )
+
+
+def test_a_power_of_the_land_of_oz():
+    """Kemeny and Snell's A²."""
+    row = [value(explain_power(results_of("land-of-oz"), Ref("power", 1, 0, j))) for j in range(3)]
+    assert row == pytest.approx([7 / 16, 3 / 16, 3 / 8])
+
+
+def test_rabiners_eight_days():
+    assert value(steps_of(VisibleStory(results_of("rabiner-weather"), Options()))[-1]) == pytest.approx(
+        1.536e-4
+    )
+
+
+def test_a_walk_approaches_five_elevenths():
+    story = HopsStory(results_of("two-meals"), Options())
+    assert value(story.explain(Ref("visit_rate", len(LENGTHS) - 1, 0))) == pytest.approx(5 / 11, abs=0.01)
+
+
+def test_the_drunkards_facts():
+    """Grinstead and Snell."""
+    story = FactsStory(results_of("drunkards-walk"), Options())
+    assert [value(story.explain(Ref("waiting", -1, state))) for state in (1, 2, 3)] == pytest.approx(
+        [3, 4, 3]
+    )
+    assert value(story.explain(Ref("absorption", -1, 1, 0))) == pytest.approx(0.75)
+    assert Formatter()(story.passage(1, 0)) == "∞"
+
+
+def test_a_reducible_periodic_chain_in_words():
+    said = " ".join(str(step.sentence) for step in FactsStory(results_of("reducible"), Options()).remarks)
+    assert all(
+        part in said for part in ("A is transient", "D is absorbing", "{B, C} has period 2", "never settles")
+    )
+
+
+@pytest.mark.parametrize("name", ["land-of-oz", "drunkards-walk", "periodic", "reducible", "three-boxes"])
+def test_every_fact_obeys_its_equation(name):
+    results = results_of(name)
+    story = FactsStory(results, Options())
+    for _title, states, columns, number_at in story.tables:
+        for state, k in itertools.product(states, range(len(columns))):
+            assert_adds_up(story.explain(number_at(state, k).ref))
+    for step in steps_of(SpreadStory(results, Options())):
+        assert_adds_up(step)
+
+
+def joint(results, path):
+    model, histories = results.model, results.model.histories
+    rows = [model.start, model.transition[path[0]], *(histories[pair] for pair in itertools.pairwise(path))]
+    return math.prod(
+        rows[t][state] * model.emission.probabilities[state, results.codes[t]] for t, state in enumerate(path)
+    )
+
+
+@pytest.mark.parametrize("length", [1, 2, 4])
+@pytest.mark.parametrize("mode", ["plain", "scaled", "log"])
+def test_the_second_order_trellis_equals_enumeration(length, mode):
+    results, options = results_of("week-of-weather-2", length), Options(Formatter(mode=mode))
+    paths = {path: joint(results, path) for path in itertools.product(range(3), repeat=length)}
+    stories = {
+        name: STORIES[name](results, options) for name in ("forward", "backward", "posterior", "viterbi")
+    }
+    for step in (step for story in stories.values() for step in steps_of(story)):
+        assert_adds_up(step)
+        assert write_out(step, results.alphabet, options.formatter).formula
+    for name in ("forward", "backward"):
+        assert value(steps_of(stories[name])[-1]) == pytest.approx(sum(paths.values()))
+    viterbi = stories["viterbi"]
+    assert paths[tuple(viterbi.results.through_states(viterbi.path))] == pytest.approx(max(paths.values()))
+    for h, i in itertools.product(range(3), repeat=2) if length > 1 else ():
+        share = np.sum([chance for path, chance in paths.items() if path[:2] == (h, i)]) / sum(paths.values())
+        assert value(stories["posterior"].explain(Ref("gamma", 1, i, past=(h,)))) == pytest.approx(share)
