@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import typer
 from hmmstudio.cli.data import DataFile
 from hmmstudio.core import HMMError
 from hmmstudio.document import examples as built_in
-from hmmstudio.document.importing import TokenRule
+from hmmstudio.document.importing import NO_COLUMN, EmptyRows, Format, ImportOptions, TokenRule
 from hmmstudio.document.kinds import EmissionKind
 from hmmstudio.i18n import Language, Message, _
 from hmmstudio.teaching.numbers import DIGITS, Formatter, Mode, Notation
@@ -25,6 +26,18 @@ _DOCUMENT_HELP = _("A .hmm.json file, or example:NAME.")
 _Column = Annotated[str | None, typer.Option(metavar="NAME", help=_("The table's column of observations."))]
 _Tokens = Annotated[TokenRule | None, typer.Option(help=_("How to split the text into symbols."))]
 _Encoding = Annotated[str | None, typer.Option(help=_("The data file's encoding, such as gbk."))]
+_Ids = Annotated[
+    str | None,
+    typer.Option("--id-column", metavar="NAME", help=_("The table's column that names each sequence.")),
+]
+_Format = Annotated[
+    Format | None, typer.Option("--format", help=_("The data file's format, if the guess is wrong."))
+]
+_Sheet = Annotated[str | None, typer.Option(metavar="NAME", help=_("The workbook's sheet."))]
+_Header = Annotated[
+    bool | None, typer.Option("--header/--no-header", help=_("Whether the table has headings."))
+]
+_EmptyRows = Annotated[EmptyRows | None, typer.Option(help=_("What an empty row means."))]
 _AsJson = Annotated[bool, typer.Option("--json", help=_("Print the answers as JSON."))]
 
 
@@ -48,26 +61,32 @@ def examples() -> None:
 @app.command(help=_("Print the forward and Viterbi tables, and the answers."))
 def solve(
     document: Annotated[str, typer.Argument(metavar="DOC", help=_DOCUMENT_HELP)],
-    data: Annotated[
-        Path | None, typer.Option(help=_("A FASTA, CSV or text file to use as the sequences."))
-    ] = None,
+    data: Annotated[Path | None, typer.Option(help=_("A data file to use as the sequences."))] = None,
     column: _Column = None,
     tokens: _Tokens = None,
     encoding: _Encoding = None,
+    ids: _Ids = None,
+    file_format: _Format = None,
+    sheet: _Sheet = None,
+    header: _Header = None,
+    empty_rows: _EmptyRows = None,
     as_json: _AsJson = False,
 ) -> None:
     from hmmstudio.cli.solve import print_solution
 
-    if data is None and (column or tokens or encoding):
-        raise HMMError(
-            Message("--column, --tokens and --encoding say how to read a data file. Give one with --data.")
-        )
-    print_solution(document, DataFile(data, tokens, encoding, column) if data else None, as_json)
+    options = ImportOptions(file_format, encoding, sheet, header, column, None, ids, tokens, empty_rows)
+    if data is None and options != ImportOptions():
+        raise HMMError(Message("Options such as --column say how to read a data file. Give one with --data."))
+    # The labels of a tagged file play no part in the answers.
+    options = replace(options, labels=NO_COLUMN)
+    print_solution(document, DataFile(data, options) if data else None, as_json)
 
 
 @app.command(help=_("Learn a model from a data file, and write it as a document."))
 def fit(
-    data: Annotated[Path, typer.Argument(metavar="DATA", help=_("A FASTA, CSV or text file."))],
+    data: Annotated[
+        Path, typer.Argument(metavar="DATA", help=_("A table, or a FASTA, CoNLL-U or text file."))
+    ],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DOC", help=_("The .hmm.json file to write."))
     ],
@@ -82,17 +101,34 @@ def fit(
         str | None,
         typer.Option(metavar="NAME", help=_("The table's column of known states, to learn by counting.")),
     ] = None,
+    segmented: Annotated[
+        bool, typer.Option("--segmented", help=_("The text is words between spaces. Learn to segment it."))
+    ] = False,
+    order: Annotated[
+        int, typer.Option(min=1, metavar="N", help=_("How many states a plain chain remembers."))
+    ] = 1,
     test: Annotated[
         Path | None, typer.Option(metavar="DATA", help=_("A second file to score the model on."))
     ] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="S", help=_("Chooses the random starts."))] = 0,
     tokens: _Tokens = None,
     encoding: _Encoding = None,
+    ids: _Ids = None,
+    file_format: _Format = None,
+    sheet: _Sheet = None,
+    header: _Header = None,
+    empty_rows: _EmptyRows = None,
     as_json: _AsJson = False,
 ) -> None:
     from hmmstudio.cli.fit import fit
 
-    fit(DataFile(data, tokens, encoding, column, labels), output, states, emission, test, seed, as_json)
+    if segmented and file_format not in (None, "segmented"):
+        raise HMMError(Message("Give --segmented or --format, not both."))
+    file_format = "segmented" if segmented else file_format
+    options = ImportOptions(
+        file_format, encoding, sheet, header, column, labels, ids, tokens, empty_rows, emission
+    )
+    fit(DataFile(data, options), output, states, order, test, seed, as_json)
 
 
 @app.command(help=_("Write a figure, an animation, the slides or the worked solution to a file."))

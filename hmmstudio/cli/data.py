@@ -1,42 +1,44 @@
 """What the commands share in reading a data file and in telling of it."""
 
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from hmmstudio.core import HMMError
 from hmmstudio.document.document import Document
-from hmmstudio.document.first_import import FirstImport, import_first
-from hmmstudio.document.importing import ChooseColumn, Imported, TokenRule, import_file
-from hmmstudio.document.kinds import EmissionKind
+from hmmstudio.document.importing import ChooseColumn, Imported, ImportOptions, Preview, preview, release
 from hmmstudio.i18n import Message
 
 
 @dataclass(frozen=True)
 class DataFile:
     path: Path
-    tokens: TokenRule | None = None
-    encoding: str | None = None
-    column: str | None = None
-    labels: str | None = None
+    options: ImportOptions
+
+    def look(self, document: Document) -> Preview:
+        """A command has nobody to correct a guess, so a doubt is an error."""
+        found = preview(self.path, document, self.options)
+        release()
+        try:
+            found.require()
+        except ChooseColumn as error:
+            raise self.error(Message("{problem} Choose one with --column.", problem=error.message)) from error
+        except HMMError as error:
+            raise self.error(error.message) from error
+        return found
 
     def read(self, document: Document) -> Imported:
-        with _naming_the_option():
-            return import_file(self.path, document, self.tokens, self.encoding, self.column, self.labels)
+        found = self.look(document)
+        if found.unknown:
+            raise self.error(found.unknown)
+        return found.require()
 
-    def read_first(self, kind: EmissionKind | None) -> FirstImport:
-        with _naming_the_option():
-            return import_first(self.path, kind, self.tokens, self.encoding, self.column, self.labels)
+    def about(self, problem: Message) -> Message:
+        return Message("{file}: {problem}", file=self.path.name, problem=problem)
 
-
-@contextmanager
-def _naming_the_option() -> Iterator[None]:
-    try:
-        yield
-    except ChooseColumn as error:
-        raise HMMError(Message("{problem} Choose one with --column.", problem=error.message)) from error
+    def error(self, problem: Message) -> HMMError:
+        return HMMError(self.about(problem))
 
 
 def print_notes(notes: Iterable[Message]) -> None:

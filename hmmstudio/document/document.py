@@ -22,11 +22,12 @@ from hmmstudio.document.kinds import (
 )
 from hmmstudio.document.limits import check_hidden_order
 from hmmstudio.document.rows import Cells, Row, looks_transposed
-from hmmstudio.document.sequences import NamedSequence, Tokens
+from hmmstudio.document.sequences import UNKNOWN, NamedSequence, Tokens
 from hmmstudio.document.setting import Setting
+from hmmstudio.document.unseen import UnseenRule, symbol_for
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.refs import TABLES, Ref, Table, parameter
-from hmmstudio.teaching.results import Results
+from hmmstudio.teaching.results import MISSING, Results
 
 Point = tuple[float, float]
 
@@ -46,8 +47,12 @@ class Parameters:
     order: int = 1
     # Rows for pasts of 2 to `order` states. Where a past has none, its longest suffix with a row serves.
     histories: HistoryRows = field(default_factory=HistoryRows)
+    # A tagger's way of finding a symbol for a word that it never saw.
+    unseen: UnseenRule | None = None
 
     def __post_init__(self) -> None:
+        if self.kind != "categorical":
+            object.__setattr__(self, "unseen", None)
         # Checked here so that the edit is refused, whichever it is, and `model` never fails.
         if self.order > 1 and not self.is_chain:
             check_hidden_order(self.order, len(self.states), len(self.columns("emission")))
@@ -168,6 +173,11 @@ class Parameters:
         return any(self.drafts()) or any(self.histories.drafts())
 
     @cached_property
+    def code_of(self) -> dict[str, int]:
+        """The index of each name that a sequence may hold."""
+        return {name: k for k, name in enumerate(self.states if self.is_chain else self.symbols)}
+
+    @cached_property
     def values(self) -> dict[Table, list[Cells]]:
         """The last valid cells of each row; empty where a row has never been valid."""
         values = {table: [row.values or () for row in self.rows(table)] for table in TABLES}
@@ -255,10 +265,23 @@ class Document:
             fixed["histories"] = np.array(True)
         return fixed
 
+    def symbol_for(self, name: str) -> str | None:
+        """The symbol that an observation counts as: itself, or for a tagger one that stands in for it."""
+        parameters = self.parameters
+        if name in parameters.code_of:
+            return name
+        return parameters.unseen and symbol_for(name, parameters.unseen, parameters.code_of)
+
+    def codes_of(self, tokens: Tokens) -> NDArray[np.int32]:
+        """Each step's index among the symbols, or MISSING, or UNKNOWN."""
+        code_of = self.parameters.code_of
+        lookup = [code_of.get(self.symbol_for(name) or "", UNKNOWN) for name in tokens.vocabulary]
+        return np.array([*lookup, MISSING], np.int32)[tokens.codes]
+
     def unknown_in(self, tokens: Tokens) -> list[str]:
         """The observations that this kind of model cannot take, whatever its parameters."""
         if not self.parameters.is_numeric:
-            return tokens.unknown_to(self.symbols)
+            return [name for name in tokens.vocabulary if self.symbol_for(name) is None]
         is_known = are_observable(self.parameters.kind, tokens.numbers)
         return [tokens.vocabulary[k] for k in np.flatnonzero(~is_known)]
 
@@ -291,7 +314,7 @@ class Document:
             observed.append(tokens)
         if self.parameters.is_numeric:
             return core.Encoded.from_values(model, [tokens.values for tokens in observed])
-        return core.Encoded.from_codes(model, [tokens.positions_in(self.symbols) for tokens in observed])
+        return core.Encoded.from_codes(model, [self.codes_of(tokens) for tokens in observed])
 
     def results(self, sequence: NamedSequence | None) -> Results | None:
         """None while there is no valid model. A sequence with unknown symbols counts as empty."""
@@ -311,7 +334,7 @@ class Document:
         )
         if self.parameters.is_numeric:
             return results(tokens.codes, texts=tokens.vocabulary, numbers=tokens.numbers)
-        return results(tokens.positions_in(self.symbols), aliases=self.aliases)
+        return results(self.codes_of(tokens), aliases=self.aliases)
 
 
 @dataclass(frozen=True, eq=False)

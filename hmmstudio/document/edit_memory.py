@@ -121,6 +121,7 @@ def unfold(document: Document) -> Document:
         tuple(spread(old.row_after(past), shares) for past, shares in moves),
         () if old.is_chain else tuple(old.emission[i] for i in current),
         old.kind,
+        unseen=old.unseen,
     )
     names = dict(zip(pasts, chain.states, strict=True))
 

@@ -202,7 +202,8 @@ def with_model(document: Document, model: HMM) -> Document:
     )
     renamed = {old: name for old, name in zip(document.states, new.states, strict=True) if old != name}
     document = rename_in_sequences(document, "state", renamed)
-    parameters = _as_written(new, document.parameters)
+    unseen = old.unseen if new.symbols == old.symbols else None
+    parameters = replace(_as_written(new, document.parameters), unseen=unseen)
     document = edit_memory.set_order(document, 1)
     return replace(_with_emission(document, new.kind, new.symbols, new.emission), parameters=parameters)
 

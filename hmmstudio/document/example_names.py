@@ -53,6 +53,8 @@ def _in_language(name: str) -> str:
 
 def translated(document: Document) -> Document:
     """The English symbols stay as aliases, so that they can still be typed."""
+    if document.parameters.unseen:
+        return document  # A tagger's symbols are the words of its own language.
     aliases = {
         name: _in_language(symbol)
         for name, symbol in (*document.aliases.items(), *((s, s) for s in document.symbols))

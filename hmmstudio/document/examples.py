@@ -171,6 +171,20 @@ EXAMPLES = {
         Message("Made for HMM Studio"),
         "viterbi",
     ),
+    "tagging": Example(
+        Message("Parts of speech"),
+        Message("“Can” is first an auxiliary and then a noun. Its neighbours decide."),
+        Message("Counted from model-labelled sentences written for HMM Studio"),
+        "viterbi",
+    ),
+    "segmentation": Example(
+        Message("Chinese word segmentation"),
+        Message(
+            "研究生 is a word, but not in 研究生命. Each character begins, continues or ends a word, or is one."
+        ),
+        Message("Counted from model-labelled sentences written for HMM Studio"),
+        "viterbi",
+    ),
 }
 
 
@@ -192,7 +206,10 @@ def suggested_rivals() -> tuple[Rival, ...]:
     return tuple(
         Rival(str(each.title), model, document.aliases, is_suggestion=True)
         for each, document in documents
-        if document.parameters.symbols and (model := document.parameters.model) and model.order == 1
+        if document.parameters.symbols
+        and not document.parameters.unseen
+        and (model := document.parameters.model)
+        and model.order == 1
     )
 
 

@@ -25,6 +25,7 @@ from hmmstudio.document.rows import Cells, Row, looks_transposed
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.setting import MOST_RIVALS, Setting
 from hmmstudio.document.text_files import read_text
+from hmmstudio.document.unseen import UnseenRule
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.refs import Ref, Table, parameter
 
@@ -46,6 +47,7 @@ class _Categorical(_Strict, tag_field="kind", tag="categorical"):
     symbols: list[_Name]
     probabilities: list[FileCells]
     aliases: dict[str, str] = {}
+    unseen: UnseenRule | None = None
 
 
 class _Gaussian(_Strict, tag_field="kind", tag="gaussian"):
@@ -263,7 +265,7 @@ def _column(emission: _Gaussian | _Poisson, column: str, n_states: int) -> Cells
 
 
 def _with_symbols(chain: Parameters, stated: _Categorical) -> Parameters:
-    names = replace(chain, symbols=_names(stated.symbols, "symbols"))
+    names = replace(chain, symbols=_names(stated.symbols, "symbols"), unseen=stated.unseen)
     if names.states and not names.symbols:
         raise HMMError(Message("A model needs at least one symbol."))
     emission = stated.probabilities

@@ -13,36 +13,45 @@ from hmmstudio.i18n import Message
 
 # Left to choose among all encodings, chardet reads a few GBK characters as Korean.
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-_ENCODINGS = (*_UNICODE, "gb18030", "big5hkscs", "cp1252")
+ENCODINGS = (*_UNICODE, "gb18030", "big5hkscs", "cp1252")
 
 
-def read_text(path: Path, encoding: str | None = None, unicode_only: bool = False) -> str:
-    """`unicode_only` is for documents, whose few names are too little to tell the older encodings apart by."""
+def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise HMMError(
                 Message("The file is larger than the limit of {size} MB.", size=LARGEST_FILE // 10**6)
             )
-        data = path.read_bytes()
-        encoding = (
-            encoding
-            or chardet.detect(
-                data,
-                include_encodings=_UNICODE if unicode_only else _ENCODINGS,
-                no_match_encoding="utf-8",
-                max_bytes=len(data) + 1,
-                compat_names=False,
-            )["encoding"]
-        )
-        if encoding is None:
-            raise HMMError(Message("This is not a text file."))
-        return data.decode(encoding).removeprefix("\ufeff")
+        return path.read_bytes()
     except OSError as error:
         raise HMMError(Message("The file cannot be read: {reason}.", reason=error.strerror)) from error
+
+
+def decode(data: bytes, encoding: str | None = None, unicode_only: bool = False) -> tuple[str, str]:
+    """The text and its encoding."""
+    encoding = (
+        encoding
+        or chardet.detect(
+            data,
+            include_encodings=_UNICODE if unicode_only else ENCODINGS,
+            no_match_encoding="utf-8",
+            max_bytes=len(data) + 1,
+            compat_names=False,
+        )["encoding"]
+    )
+    if encoding is None:
+        raise HMMError(Message("This is not a text file."))
+    try:
+        return data.decode(encoding).removeprefix("\ufeff"), encoding
     except (UnicodeError, LookupError) as error:
         raise HMMError(
             Message("The file cannot be read as {encoding} text. Save it as UTF-8.", encoding=encoding)
         ) from error
+
+
+def read_text(path: Path, encoding: str | None = None, unicode_only: bool = False) -> str:
+    """`unicode_only` is for documents, whose few names are too little to tell the older encodings apart by."""
+    return decode(read_bytes(path), encoding, unicode_only)[0]
 
 
 def write_text(path: Path, text: str) -> None:

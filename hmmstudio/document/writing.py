@@ -56,6 +56,8 @@ def _emission(document: Document) -> dict[str, str]:
             COLUMN_KEYS[name]: _json(saved_cells(cells))
             for name, cells in parameters.numeric_columns().items()
         }
+    if parameters.unseen:
+        keys["unseen"] = _json(parameters.unseen)
     keys["symbols"] = _json(document.symbols)
     if document.aliases:
         keys["aliases"] = _json(dict(document.aliases))

@@ -120,7 +120,7 @@ FILES = {
         ("solve wrong.json --json", "wrong.json: Row “Box 3” of the emission matrix B sums to 1.6"),
         ("solve bare.json", "no sequence"),
         ("solve broken.json", "“two lines” at position 1"),
-        ("solve example:dna --data slip.txt", "slip.txt, “slip”: “X” at position 3"),
+        ("solve example:dna --data slip.txt", "slip.txt: Line 1: “X” at position 3"),
         ("solve example:dna --data runs.txt --tokens words", "“GGCA” at position 1"),
         ("solve example:dna --tokens words", "Give one with --data"),
         ("solve example:dna --jsno", "--jsno"),

@@ -36,12 +36,12 @@ def switches(solved):
 @pytest.mark.parametrize(("n_states", "maximum"), [(2, -341.8787), (3, -328.5275)])
 def test_the_earthquakes_reach_the_published_maxima(fit, tmp_path, n_states, maximum):
     (tmp_path / "quakes.csv").write_text(QUAKES)
-    found, _file, _solved = fit("quakes.csv", "--column", "count", "--states", n_states)
+    found, _file, _solved = fit("quakes.csv", "--states", n_states)
     assert found == {"log_likelihood": pytest.approx(maximum, abs=1e-4), "emission": "poisson"}
 
 
 def test_the_nile_switches_once(fit, real_data):
-    found, file, solved = fit(real_data / "nile.csv", "--column", "volume", "--states", 2)
+    found, file, solved = fit(real_data / "nile.csv", "--states", 2)
     assert found["log_likelihood"] == pytest.approx(-629.8045, abs=1e-4)
     assert file["emission"]["means"] == pytest.approx([850.76, 1097.15], abs=0.01)
     assert switches(solved) == [1899 - 1871]
@@ -51,6 +51,47 @@ def test_the_segments_of_phage_lambda(fit, real_data):
     found, _file, solved = fit(real_data / "lambda_virus.fa", "--states", 2)
     assert found["log_likelihood"] == pytest.approx(-66678.0713, abs=1e-3)
     assert [t + 1 for t in switches(solved)] == [177, 22500, 31225, 33187, 38366, 46494]
+
+
+def test_two_states_find_the_vowels_of_alice(hmmstudio, tmp_path, real_data):
+    found = answers(hmmstudio("fit", real_data / "alice_pg11.txt", "--states", 2, "-o", "a.json", "--json"))
+    emission = json.loads((tmp_path / "a.json").read_text("utf-8"))["emission"]
+    sides = {
+        symbol: a > b for symbol, a, b in zip(emission["symbols"], *emission["probabilities"], strict=True)
+    }
+    assert found["log_likelihood"] == pytest.approx(-419068.6, abs=0.5)
+    assert {symbol for symbol, side in sides.items() if side == sides["e"]} == set(" aehiou")
+
+
+@pytest.mark.parametrize(
+    ("files", "options", "score", "least"),
+    [
+        ("en_ewt-ud-{}.conllu", [], "accuracy", 0.89),
+        ("zh_gsdsimp_{}_segmented.txt", ["--segmented"], "word_f1", 0.78),
+    ],
+)
+def test_the_treebanks(hmmstudio, real_data, files, options, score, least):
+    training, test = (real_data / files.format(part) for part in ("dev", "test"))
+    assert (
+        answers(hmmstudio("fit", training, *options, "--test", test, "-o", "a.json", "--json"))[score]
+        >= least
+    )
+
+
+def test_an_unseen_word_does_not_ruin_the_rest(hmmstudio, tmp_path):
+    (tmp_path / "tagged.txt").write_text("the/D dog/N runs/V")
+    (tmp_path / "new.txt").write_text("the cat runs")
+    answers(hmmstudio("fit", "tagged.txt", "-o", "a.json", "--json"))
+    (solved,) = answers(hmmstudio("solve", "a.json", "--data", "new.txt", "--json"))["sequences"]
+    assert solved["viterbi_path"] == ["D", "N", "V"]
+
+
+def test_with_no_labels_a_chain_is_counted_within_each_sequence(fit, tmp_path):
+    (tmp_path / "x.csv").write_text("who,sky\nA,sun\nB,rain\nA,sun\nB,sun\nA,rain\nB,rain\n")
+    found, file, _solved = fit("x.csv", "--id-column", "who", "--order", 2)
+    assert (file["states"], file["order"], "emission" in file) == (["rain", "sun"], 2, False)
+    assert file["transition"] == [[0, 1], pytest.approx([2 / 3, 1 / 3])]
+    assert found["log_likelihood"] == pytest.approx(math.log(1 / 2 * 1 / 3 * 1 / 2))
 
 
 def test_labels_are_counted_and_a_test_is_scored(fit, tmp_path):
@@ -92,12 +133,14 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        ("days.csv --column did", "--states"),
+        ("days.csv --column did --emission gaussian", "Line 2: “walk”"),
+        ("days.csv --labels sky --order 2", "An order is for a plain chain"),
+        ("days.csv --states 2 --segmented", "not both"),
         ("days.csv --states 2 --labels sky", "not both"),
         ("days.csv --states 2", "several columns: sky, did. Choose one with --column"),
         ("days.csv --states 2 --column did --emission poisson", "“walk” at position 1 is not a count"),
         ("days.csv --labels sky --test absent.csv", "absent.csv: The file cannot be read"),
-        ("slip.csv --states 2 --column count", "“4l” at position 44"),
+        ("slip.csv --states 2 --column count", "Line 45: “4l”"),
         ("out.json --states 2", "is the data"),
     ],
 )

@@ -5,8 +5,7 @@ import pytest
 
 from hmmstudio.core import HMMError
 from hmmstudio.document.document import Document
-from hmmstudio.document.first_import import import_first
-from hmmstudio.document.importing import ChooseColumn, import_file, table_columns
+from hmmstudio.document.importing import ChooseColumn, import_file, preview
 from tests.document.documents import example, numeric, steps
 
 
@@ -28,6 +27,9 @@ def file(tmp_path):
         ('Flows, by day\n\nday,flow,\n1,"1,5",\n2,,\n,,\n3,-20,\nTotal,-18.5,\n', "flow"),
         ("The river,\nday,flow\n1,1.5\n2,\n3,-20\n\nSource: a gauge", "2"),
         ("1,1.5\n2,\n3,-20", "2"),
+        ("day,flow\n,m³/s\n1,1.5\n2,\n3,-20\n", "flow"),
+        ("day,flow\n(d),(m3/s)\n1,1.5\n2,\n3,-20\n", "2"),
+        ("sep=|\nday|flow\n1|1.5\n2|\n3|-20\n", "flow"),
         ('flow\n1,5\n""\n\n-20', None),
     ],
 )
@@ -48,8 +50,8 @@ def test_several_columns_are_offered(file):
     path = file("year,count\n1900,13\n1901,14\n")
     with pytest.raises(ChooseColumn, match=r"data\.csv") as raised:
         import_file(path, numeric("poisson"))
-    assert raised.value.columns == table_columns(path) == ["year", "count"]
-    assert table_columns(file("1 2\n3 4\n5 6", "data.txt")) == table_columns(file(">a\nAC\nGT")) == []
+    assert raised.value.columns == list(preview(path, Document()).choices.columns) == ["year", "count"]
+    assert preview(file("1 2\n3 4\n5 6", "data.txt"), Document()).choices.columns == ()
 
 
 def test_labels_become_true_states(file):
@@ -64,7 +66,7 @@ def test_labels_that_look_alike_are_pointed_out(file):
 
 def test_words_that_look_missing_stay_text(file):
     (sequence,), _notes = import_file(
-        file("rain,zone\nnone,NA\nsome,6+\n"), Document(), None, None, "rain", "zone"
+        file("rain,zone\nnone,NA\nsome,6+\n"), Document(), column="rain", labels="zone"
     )
     assert (sequence.observations.to_list(), sequence.states.to_list()) == (["none", "some"], ["NA", "6+"])
 
@@ -75,6 +77,8 @@ def test_words_that_look_missing_stay_text(file):
         ('a,b\n1,963\n2,"1,120"', {"column": "b"}, "Line 3: the mark in “1,120”"),
         ("a,b\n1,2\n3,4,5\n6,7", {"column": "b"}, "Line 3 has 3 cells where 2"),
         ('a,b\n1,2\n3,"4\n6,7', {"column": "b"}, "Line 3 has a cell that never ends"),
+        ("Title\n\na,b\n1,2\n\n3,4x\n5,6", {"column": "b"}, "Line 6: “4x” at position 2 is not a number"),
+        ("a,b\n,2\nx,4", {"column": "b", "ids": "a"}, "Line 2 has no sequence id"),
         ("a,b\n1,2\n3,4", {"column": "c"}, "no column “c”. Choose from: a, b"),
         ("a,a\n1,2\n3,4", {"column": "a"}, "Several columns are called “a”"),
         ("a,b\n1,Box 1\n3,Lid", {"labels": "b"}, "Line 3: “Lid” is not one of the model's states"),
@@ -104,5 +108,5 @@ RANDOM = np.random.default_rng(0)
     ids=range(9),
 )
 def test_the_data_suggest_their_kind(file, content, kind, length):
-    first = import_first(file(content, "data.txt"))
+    first = preview(file(content, "data.txt"), Document())
     assert (first.kind, len(first.sequences[0])) == (kind, length)

@@ -75,7 +75,7 @@ def test_a_token_rule_overrides_the_choice(imported, rule, expected):
 
 
 def test_the_letters_of_alice(real_data):
-    (sequence,), _notes = import_file(real_data / "alice_pg11.txt", Document(), "letters")
+    (sequence,), _notes = import_file(real_data / "alice_pg11.txt", Document())
     assert len(sequence) == 153_434
     assert sorted(sequence.observations.vocabulary) == list(" abcdefghijklmnopqrstuvwxyz")
 
@@ -103,11 +103,12 @@ def test_an_empty_line_in_a_column_is_reported(imported):
     ("name", "content", "complaint"),
     [
         ("a.txt", " \n", "“a” holds no observations"),
-        ("a.fa", ">x\n>y\nAC", "“x” holds no observations"),
+        ("a.fa", ">x\n>y\nAC", "Line 1: “x” holds no observations"),
         ("a.csv", "1,3\r2,5\r", "This table has several columns"),
-        ("a.xlsx", b"PK\x03\x04" + bytes(range(256)), "This is not a text file"),
+        ("a.xlsx", b"PK\x03\x04" + bytes(range(256)), "This cannot be read as an xlsx workbook"),
+        ("a.png", b"\x89PNG" + bytes(range(256)), "This is not a text file"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_refuses(imported, name, content, complaint):
     with pytest.raises(HMMError, match=f"{name}: {complaint}"):

@@ -56,6 +56,9 @@ def as_sequence(document: Document, text: str) -> Tokens | None:
         # A table shows itself within as many lines as a model can have states.
         head = text if "=" in text else "\n".join(text.split("\n", MOST_STATES + 1)[: MOST_STATES + 1])
         return None if is_parameters(document, head) or _holds_probabilities(head) else tokens
+    if document.parameters.unseen:
+        # Any text is a sentence to a tagger, so matrices must show themselves by their numbers.
+        return None if _FRACTIONAL.search(text) and _holds_probabilities(text) else tokens
     unknown = tokens.unknown_to(document.symbols)
     if unknown and _FRACTIONAL.search(text):
         return None

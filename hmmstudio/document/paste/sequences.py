@@ -7,6 +7,7 @@ from hmmstudio.document.document import Document
 from hmmstudio.document.paste.alphabet import Alphabet
 from hmmstudio.document.paste.number_lists import with_plain_numbers, without_held_commas
 from hmmstudio.document.paste.runs import split_runs
+from hmmstudio.document.paste.sentences import split_sentence
 from hmmstudio.document.sequences import Tokens
 
 __all__ = ["Alphabet", "parse_sequence"]
@@ -28,8 +29,10 @@ _QUOTES = "\"'“”‘’「」"
 
 
 def parse_sequence(text: str, document: Document) -> Tokens:
-    alphabet = Alphabet(document)
     text = _INVISIBLE.sub("", text)
+    if rule := document.parameters.unseen:
+        return Tokens.of(split_sentence(text, rule, document.parameters.code_of))
+    alphabet = Alphabet(document)
     if alphabet.is_numeric:
         text = with_plain_numbers(text, is_counts=document.parameters.kind == "poisson")
         words = (

@@ -1,4 +1,4 @@
-"""CSV and TSV text as named columns of cells, without the title, the notes and the empty rows."""
+"""Rows of a CSV file or a sheet as named columns of cells, without the title, the notes and the empty rows."""
 
 import csv
 import io
@@ -6,10 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
 
 from hmmstudio.core import HMMError
+from hmmstudio.document.importing.options import Row
+from hmmstudio.document.limits import check_length
 from hmmstudio.document.paste.alphabet import is_missing_mark, squeezed
 from hmmstudio.i18n import Message
 
@@ -19,30 +21,21 @@ _SEPARATORS = "\t;,"
 _FIRST_ROWS = 200
 _NUMBER = re.compile(r"[-+−(]?[.,]?\d(?:[\d.,]|[' \u00a0\u202f]\d{3})*(?:[eE][-+]?\d+)?[%)]?")
 _TOTAL = re.compile(r"(?:grand )?totals?:?|sum|mean|average|[合总總][计計]|平均值?", re.IGNORECASE)
-
-
-class ChooseColumn(HMMError):
-    """The table has several columns. The app offers them."""
-
-    def __init__(self, message: Message, columns: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.columns = list(columns)
-
-
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
+_UNIT = re.compile(
+    r"[(\[（].*[)\]）]|[^\d\s]{0,8}[/°%²³^℃$€¥].{0,12}|[kcmµμ]?[mgslLVAW]|h|min|sec|K|k?Hz|[hk]?Pa|bpm|ppm|units?|-"
+)
+# Excel's way of naming the separator.
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n')
 
 
 @dataclass(frozen=True)
 class DataTable:
     # A column without a heading goes by its number, counted from 1.
     columns: list[str]
-    rows: list[_Row]
-    separator: str
+    rows: list[Row]
+    has_header: bool
+    # The lines of the empty rows that lie among the others.
+    empty: list[int]
     notes: list[Message]
 
     def find(self, name: str) -> int:
@@ -51,13 +44,19 @@ class DataTable:
             places = [k for k, column in enumerate(self.columns) if same(column) == same(name)]
             if len(places) == 1:
                 return places[0]
-            if places:
+            if places and not name.isdecimal():
                 raise HMMError(Message("Several columns are called “{name}”. Give its number.", name=name))
         if name in map(str, range(1, len(self.columns) + 1)):
             return int(name) - 1
         raise HMMError(
             Message("There is no column “{name}”. Choose from: {names}.", name=name, names=self.listed)
         )
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """What `find` takes for each column: a heading that repeats gives way to the number."""
+        uses = Counter(self.columns)
+        return tuple(name if uses[name] == 1 else str(k) for k, name in enumerate(self.columns, 1))
 
     @property
     def listed(self) -> str:
@@ -80,12 +79,12 @@ def is_mostly_numeric(cells: Sequence[str]) -> bool:
     return 2 * sum(map(looks_numeric, filled)) > len(filled)
 
 
-def _split(text: str, separator: str, most: int | None = None) -> list[_Row]:
+def _split(text: str, separator: str, most: int | None = None) -> list[Row]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     rows, line = [], 1
     try:
         for cells in islice(reader, most):
-            rows.append(_Row(line, [cell.strip() for cell in cells]))
+            rows.append(Row(line, [cell.strip() for cell in cells]))
             line = reader.line_num + 1
     except csv.Error as error:
         raise _open_quote(line) from error
@@ -98,7 +97,7 @@ def _open_quote(line: int) -> HMMError:
     return HMMError(Message("Line {line} has a cell that never ends. Close its quotation mark.", line=line))
 
 
-def _usual_width(rows: Sequence[_Row]) -> int:
+def _usual_width(rows: Sequence[Row]) -> int:
     widths = Counter(len(row.cells) for row in rows if any(row.cells))
     return max(widths, key=lambda width: (widths[width], width), default=1)
 
@@ -111,7 +110,7 @@ def _separator(text: str) -> str:
     return ";"
 
 
-def _is_decimal_column(rows: Sequence[_Row]) -> bool:
+def _is_decimal_column(rows: Sequence[Row]) -> bool:
     """Lines such as 1,5 are one column if the heading, or a whole number among them, has one cell."""
     is_number = [re.fullmatch(r"[-−]?\d+(?:,\d+(?:[eE][-+]?\d+)?)?", ",".join(row.cells)) for row in rows]
     first = next((k for k, match in enumerate(is_number) if match), len(rows))
@@ -119,23 +118,40 @@ def _is_decimal_column(rows: Sequence[_Row]) -> bool:
     return all(is_number[first:]) and (is_headed or (first == 0 and any(len(row.cells) == 1 for row in rows)))
 
 
-def _is_remark(row: _Row, width: int) -> bool:
+def _is_remark(row: Row, width: int) -> bool:
     """A title or a footnote: words in the first cell alone."""
     return width > 1 and not any(row.cells[1:]) and re.search(r"[^\W\d_]", row.cells[0]) is not None
 
 
+def _numeric_columns(rows: Sequence[Row], width: int) -> list[int]:
+    return [j for j in range(width) if is_mostly_numeric([row.cell(j) for row in rows[:_FIRST_ROWS]])]
+
+
+def _could_be_units(row: Row, numeric: Sequence[int]) -> bool:
+    """Words where the numbers should be, and no number anywhere."""
+    has_words = any(row.cell(j) and not is_missing_mark(row.cell(j)) for j in numeric)
+    return has_words and not any(cell[:1].isdigit() or looks_numeric(cell) for cell in row.cells)
+
+
+def _is_units(row: Row, above: Row, numeric: Sequence[int]) -> bool:
+    """As against headings under a title of several cells."""
+    filled = list(filter(None, row.cells))
+    is_sparser = len(filled) < len(list(filter(None, above.cells)))
+    return _could_be_units(row, numeric) and (is_sparser or any(map(_UNIT.fullmatch, filled)))
+
+
 def _heading_row(
-    rows: list[_Row], width: int, wanted: Collection[str], is_known: Callable[[str], object]
+    rows: list[Row], width: int, wanted: Collection[str], is_known: Callable[[str], object]
 ) -> int:
     """The index of the row that names the columns, or -1."""
     first, names = rows[:_FIRST_ROWS], {_loosely(name) for name in wanted if not name.isdecimal()}
     for k, row in enumerate(first):
         if names and names <= set(map(_loosely, row.cells)) and not _is_remark(row, width):
             return k
-    numeric = [j for j in range(width) if is_mostly_numeric([row.cell(j) for row in first[1:]])]
+    numeric = _numeric_columns(first[1:], width)
     uses = [Counter(row.cell(j) for row in rows) for j in range(width)]
 
-    def is_heading(row: _Row, j: int) -> bool:
+    def is_heading(row: Row, j: int) -> bool:
         cell = row.cell(j)
         is_word = re.search(r"[^\W\d_]", cell) and not looks_numeric(cell) and not is_missing_mark(cell)
         return bool(is_word) and uses[j][cell] == 1 and not is_known(cell)
@@ -149,6 +165,8 @@ def _heading_row(
                 found >= 0 and any(map(looks_numeric, row.cells))
             ):
                 break
+            if found >= 0 and _is_units(row, first[found], numeric):
+                break
             found = k
             continue
         # Among words, a heading shows only by standing above known symbols or ones that repeat.
@@ -158,22 +176,39 @@ def _heading_row(
     return found
 
 
-def read_table(
-    text: str, wanted: Collection[str] = (), is_known: Callable[[str], object] = lambda _cell: False
-) -> DataTable | None:
-    """None if there is only one row. `wanted` names columns, and `is_known` tells a symbol from a heading."""
+@lru_cache(maxsize=1)
+def split_rows(text: str) -> tuple[list[Row], str]:
+    """Every row, and the separator."""
+    check_length(text.count("\n"))
     text = "\n".join(line if line.strip() else "" for line in text.split("\n"))
+    if stated := _SEPARATOR_LINE.match(text):
+        return _split(text[stated.end() - 1 :], stated[1]), stated[1]
     separator = _separator(text)
-    every_row = _split(text, separator)
-    # In a single column, "" is how a blank cell differs from an empty line.
-    rows = [row for row in every_row if any(row.cells) or len(row.cells) == 1]
-    if len(rows) < 2:
-        return None
+    return _split(text, separator), separator
+
+
+def read_table(
+    every_row: list[Row],
+    header: bool | None,
+    wanted: Collection[str],
+    is_known: Callable[[str], object],
+    is_sheet: bool = False,
+) -> DataTable:
+    """`wanted` names columns, and `is_known` tells a symbol from a heading."""
+    # In a single column of a CSV file, "" is how a blank cell differs from an empty line.
+    rows = [row for row in every_row if any(row.cells) or (len(row.cells) == 1 and not is_sheet)]
+    if not rows:
+        raise HMMError(Message("The file is empty."))
     width = _filled_width(rows)
-    heading = _heading_row(rows, width, wanted, is_known)
+    heading = -1 if header is False else _heading_row(rows, width, wanted, is_known)
     start, stop = heading + 1, len(rows)
     while heading < 0 and start < stop - 1 and _is_remark(rows[start], width):
         start += 1
+    if header and heading < 0:
+        heading, start = start, start + 1
+    if 0 < start < stop - 1 and _could_be_units(rows[start], _numeric_columns(rows[start + 1 :], width)):
+        is_label = any(row.cells == rows[start].cells for row in rows[start + 1 :])
+        start += heading >= 0 and not is_label and (width > 1 or bool(_UNIT.fullmatch(rows[start].cells[0])))
     while stop > start + 1 and _is_footer(rows[stop - 1], rows[stop - 2], rows[start], width):
         stop -= 1
     body = rows[start:stop]
@@ -182,34 +217,24 @@ def read_table(
     _check_widths(body, width)
     # R leaves out the heading of its row names.
     names = ["", *names] if len(names) == width - 1 else names
-    columns = [" ".join(_Row(0, names).cell(j).split()) or str(j + 1) for j in range(width)]
+    columns = [" ".join(Row(0, names).cell(j).split()) or str(j + 1) for j in range(width)]
     notes = [
         Message(
             "Line {line}, “{text}”, is not data and was left out.",
             line=row.line,
             text=" ".join(filter(None, row.cells))[:40],
         )
-        for row in (*rows[: max(heading, start * (heading < 0))], *rows[stop:])
+        for row in (*rows[: max(heading, 0)], *rows[heading + 1 : start], *rows[stop:])
     ]
     if heading >= 0 and width == 1:
         notes.append(Message("“{text}” was read as the column's heading.", text=columns[0][:40]))
     kept = {row.line for row in body}
-    if empty := [
-        row.line
-        for row in every_row
-        if body and body[0].line < row.line < body[-1].line and row.line not in kept
-    ]:
-        notes.append(
-            Message(
-                "Empty rows were skipped: {count:,}, the first being line {line}.",
-                count=len(empty),
-                line=empty[0],
-            )
-        )
-    return DataTable(columns, body, separator, notes)
+    first, last = (body[0].line, body[-1].line) if body else (0, 0)
+    empty = [row.line for row in every_row if first < row.line < last and row.line not in kept]
+    return DataTable(columns, body, heading >= 0, empty, notes)
 
 
-def _filled_width(rows: Sequence[_Row]) -> int:
+def _filled_width(rows: Sequence[Row]) -> int:
     """Without the empty columns that trailing separators leave."""
     width = _usual_width(rows[:_FIRST_ROWS])
     while width > 1 and not any(row.cell(width - 1) for row in rows):
@@ -217,7 +242,7 @@ def _filled_width(rows: Sequence[_Row]) -> int:
     return width
 
 
-def _is_footer(row: _Row, above: _Row, first: _Row, width: int) -> bool:
+def _is_footer(row: Row, above: Row, first: Row, width: int) -> bool:
     """A total, or a note that the first column's own values would not be mistaken for."""
     if width > 1 and _TOTAL.fullmatch(row.cells[0]):
         return True
@@ -225,7 +250,7 @@ def _is_footer(row: _Row, above: _Row, first: _Row, width: int) -> bool:
     return _is_remark(row, width) and stands_apart and not row.cells[0][:1].isdigit()
 
 
-def _check_widths(rows: Sequence[_Row], width: int) -> None:
+def _check_widths(rows: Sequence[Row], width: int) -> None:
     """A stray or lost separator shifts every cell after it."""
     for row in rows:
         if any(row.cells[width:]) or (any(row.cells) and len(row.cells) < width):

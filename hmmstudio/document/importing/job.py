@@ -1,0 +1,121 @@
+"""One reading of one file: what the readers of all formats share."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from hmmstudio.core import HMMError
+from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.importing.options import ImportOptions, Preview
+from hmmstudio.document.kinds import EmissionKind
+from hmmstudio.document.paste.alphabet import Alphabet, squeezed
+from hmmstudio.document.sequences import Tokens
+from hmmstudio.i18n import Message
+
+SHOWN_ROWS = 100
+
+
+def at_line(line: int, problem: Message) -> Message:
+    return Message("Line {line}: {problem}", line=line, problem=problem)
+
+
+def of_kind(kind: EmissionKind) -> Document:
+    return Document(Parameters(kind=kind))
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    stem: str
+    document: Document
+    asked: ImportOptions
+    found: Preview
+
+    def settle(self, **options: Any) -> None:
+        self.found.options = replace(self.found.options, **options)
+
+    def offer(self, **choices: Any) -> None:
+        self.found.choices = replace(self.found.choices, **choices)
+
+    def note(self, message: Message) -> None:
+        self.found.notes.append(message)
+
+    @property
+    def has_model(self) -> bool:
+        return self.document.parameters.is_numeric or bool(self.document.symbols)
+
+    @property
+    def kind(self) -> EmissionKind | None:
+        """None if the data are to decide."""
+        if not self.has_model:
+            return "categorical" if self.asked.kind == "chain" else self.asked.kind
+        return self.document.parameters.kind if self.document.parameters.is_numeric else "categorical"
+
+    def check(self, tokens: Tokens, line_of: Callable[[int], int]) -> None:
+        """A bad number is refused, and an unknown symbol is pointed out."""
+        is_numeric = self.found.kind != "categorical"
+        judge = of_kind(self.found.kind) if is_numeric else self.document
+        if (is_numeric or self.has_model) and not self.found.unknown and (bad := judge.unknown_in(tokens)):
+            step = tokens.first(bad)
+            problem = at_line(line_of(step), judge.describe_unknown(tokens, step))
+            if is_numeric:
+                raise HMMError(problem)
+            self.found.unknown = problem
+
+    def true_states(self, labels: Tokens, lines: Sequence[int]) -> Tokens:
+        """They must be the document's states, if it has any."""
+        states = self.document.states
+        if not states:
+            self.found.notes += look_alikes(labels.vocabulary)
+            return labels
+        find = Alphabet(Document(Parameters(symbols=states))).find
+        labels = labels.renamed({name: find(name) or name for name in labels.vocabulary})
+        if (unknown := labels.unknown_to(states)) and not self.asked.allow_new_labels:
+            step = labels.first(unknown)
+            raise HMMError(
+                Message(
+                    "Line {line}: “{name}” is not one of the model's states.",
+                    line=lines[step],
+                    name=(labels[step] or "")[:40],
+                )
+            )
+        return labels
+
+    def note_empty_rows(self, lines: Sequence[int]) -> None:
+        if not lines:
+            return
+        where = {"count": len(lines), "line": lines[0]}
+        match self.found.options.empty_rows:
+            case "missing":
+                self.note(
+                    Message(
+                        "Empty rows were read as missing: {count:,}, the first being line {line}.", **where
+                    )
+                )
+            case "break":
+                self.note(
+                    Message(
+                        "Empty rows were read as breaks: {count:,}, the first being line {line}.", **where
+                    )
+                )
+            case _:
+                self.note(
+                    Message("Empty rows were skipped: {count:,}, the first being line {line}.", **where)
+                )
+
+    def numbered(self, count: int) -> list[str]:
+        return [self.stem] if count == 1 else [f"{self.stem} {k + 1}" for k in range(count)]
+
+
+def look_alikes(names: Iterable[str]) -> Iterator[Message]:
+    """Only the user knows whether Rain and rain are one thing, so the first such pair is pointed out."""
+    seen: dict[str, str] = {}
+    for name in names:
+        first = seen.setdefault(re.sub(r"[\s.*_\0]", "", squeezed(name)) or name, name)
+        if first != name:
+            yield Message(
+                "“{first}” and “{second}” look alike, but were kept apart.",
+                first=first[:40],
+                second=name[:40],
+            )
+            return

@@ -1,0 +1,75 @@
+"""The sheets of an xlsx file as rows of text."""
+
+import datetime
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+
+from hmmstudio.core import HMMError
+from hmmstudio.document.importing.options import Row
+from hmmstudio.document.limits import LARGEST_FILE, MOST_STEPS
+from hmmstudio.document.numbers import written
+from hmmstudio.i18n import Message
+
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d{1,12})["'][^<>/]*>""")
+
+
+def _check_size(data: bytes) -> None:
+    """A small archive can unpack to any size, and one stray cell makes a sheet a vast rectangle."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > LARGEST_FILE:
+            raise HMMError(
+                Message("The file is larger than the limit of {size} MB.", size=LARGEST_FILE // 10**6)
+            )
+        if "xl/workbook.xml" not in archive.namelist():
+            raise zipfile.BadZipFile
+        for name in archive.namelist():
+            if name.endswith(".xml") and (cells := _FILLED_CELL.findall(archive.read(name))):
+                last = max({column for column, _row in cells}, key=lambda column: (len(column), column))
+                width = sum((letter - 64) * 26**k for k, letter in enumerate(last[::-1]))
+                height = max(int(row) for _column, row in cells)
+                if width * height > MOST_STEPS:
+                    raise HMMError(
+                        Message(
+                            "A sheet reaches to {cell}, which is over the limit of {most:,} cells.",
+                            cell=f"{last.decode()[:3]}{height}",
+                            most=MOST_STEPS,
+                        )
+                    )
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return written(cell)
+    if isinstance(cell, datetime.date | datetime.time | datetime.timedelta | int | str):
+        return str(cell).strip()
+    return str(getattr(cell, "value", cell))  # An error, such as #DIV/0!
+
+
+@lru_cache(maxsize=1)
+def read_sheets(data: bytes) -> dict[str, list[Row]]:
+    """The sheets that hold anything, with the hidden ones last."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    sheets = {}
+    try:
+        _check_size(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for sheet in sorted(book.sheets_metadata, key=lambda each: each.visible != SheetVisibleEnum.Visible):
+            if sheet.typ != SheetTypeEnum.WorkSheet:
+                continue
+            found = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
+            if found.start:
+                cells: Sequence[Sequence[object]] = found.to_python(preserve_errors=True)
+                rows = enumerate(cells, found.start[0] + 1)
+                sheets[sheet.name] = [Row(line, list(map(_text, row))) for line, row in rows]
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+        raise HMMError(
+            Message("This cannot be read as an xlsx workbook. Save it as xlsx or CSV, with no password.")
+        ) from error
+    return sheets

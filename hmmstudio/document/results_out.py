@@ -1,0 +1,141 @@
+"""Results as CSV that Excel opens correctly. Each generator yields progress from 0 to 1, and last the bytes."""
+
+import codecs
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmstudio import core
+from hmmstudio.document.decoding import segments_of, select, sequence_log_likelihoods
+from hmmstudio.document.document import Document
+from hmmstudio.document.sequences import NamedSequence, Tokens
+from hmmstudio.i18n import _
+
+_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_CELLS_AT_A_TIME = 200_000
+
+_Column = Callable[[slice], Iterable[str]]
+
+
+class _Decoded(NamedTuple):
+    offsets: NDArray[np.int64]
+    # -1 and NaN throughout an impossible sequence.
+    path: NDArray[np.int32]
+    gamma: NDArray[np.float64]
+
+
+def steps_csv(
+    document: Document, sequences: Sequence[NamedSequence] | None = None
+) -> Iterator[float | bytes]:
+    """A row for each step. `sequences` defaults to the document's."""
+    sequences = _filled(document, sequences)
+    offsets, path, gamma = _decoded(document, sequences)
+    owners = np.repeat(np.arange(len(sequences)), np.diff(offsets))
+    headings = [_("sequence"), "t", _("observation"), _("true state"), _("Viterbi state")]
+    columns = [
+        _names([each.name for each in sequences], owners),
+        _numbers(np.arange(len(path)) - offsets[owners] + 1),
+        _joined([each.observations for each in sequences]),
+        _joined([each.states or Tokens.missing(len(each)) for each in sequences]),
+        _names(document.states, path),
+        *map(_numbers, gamma.T),
+    ]
+    yield from _table([*headings, *(f"γ({state})" for state in document.states)], columns, len(path))
+
+
+def segments_csv(
+    document: Document, sequences: Sequence[NamedSequence] | None = None
+) -> Iterator[float | bytes]:
+    """A row for each run of one Viterbi state. Steps count from 1, and the end is included."""
+    sequences = _filled(document, sequences)
+    offsets, path, gamma = _decoded(document, sequences)
+    found = segments_of(path, gamma, offsets)
+    sequence, state, start, stop, confidence = (np.asarray(field)[found.state >= 0] for field in found)
+    headings = [_("sequence"), _("state"), _("first step"), _("last step"), _("length"), _("mean γ")]
+    columns = [
+        _names([each.name for each in sequences], sequence),
+        _names(document.states, state),
+        *map(_numbers, (start + 1, stop, stop - start, confidence)),
+    ]
+    yield from _table(headings, columns, len(state))
+
+
+def sequences_csv(
+    document: Document, sequences: Sequence[NamedSequence] | None = None
+) -> Iterator[float | bytes]:
+    """A row for each sequence. Excel has no −∞, so an impossible one has a blank log-likelihood."""
+    sequences = _filled(document, sequences)
+    data, model = document.encode(sequences), document.parameters.model
+    assert model is not None
+    columns = [
+        _names([each.name for each in sequences], np.arange(len(sequences))),
+        _numbers(np.diff(data.offsets)),
+        _numbers(sequence_log_likelihoods(model, data), digits=15),
+    ]
+    yield from _table([_("sequence"), _("length"), _("log-likelihood")], columns, len(sequences))
+
+
+def _filled(document: Document, sequences: Sequence[NamedSequence] | None) -> list[NamedSequence]:
+    return list(filter(len, document.sequences if sequences is None else sequences))
+
+
+def _decoded(document: Document, sequences: Sequence[NamedSequence]) -> _Decoded:
+    data, model = document.encode(sequences), document.parameters.model
+    assert model is not None
+    path, gamma = np.full(len(data), -1, np.int32), np.full((len(data), model.n_states), np.nan)
+    is_possible = np.isfinite(sequence_log_likelihoods(model, data))
+    if is_possible.any():
+        steps = np.repeat(is_possible, np.diff(data.offsets))
+        part = select(model, data, np.flatnonzero(is_possible).tolist())
+        path[steps], gamma[steps] = core.viterbi(model, part).path, core.posterior(model, part)
+    return _Decoded(data.offsets, path, gamma)
+
+
+def _cell(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running a name as a formula. A lone sign is safe without."""
+    if (
+        text.lstrip().startswith(("=", "+", "-", "@"))
+        and text not in ("+", "-")
+        and not _NUMBER.fullmatch(text)
+    ):
+        text = "'" + text
+    # A spreadsheet set to semicolons or tabs would otherwise start a new cell inside the name.
+    needs_quotes = re.search(r'[",;\t\r\n]', text) or text != text.strip()
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
+
+
+def _names(names: Sequence[str], codes: NDArray[np.integer]) -> _Column:
+    cells = [*map(_cell, names), ""]
+    return lambda rows: map(cells.__getitem__, codes[rows].tolist())
+
+
+def _joined(parts: Sequence[Tokens]) -> _Column:
+    index: dict[str, int] = {}
+    codes = [
+        np.array([*(index.setdefault(name, len(index)) for name in part.vocabulary), -1])[part.codes]
+        for part in parts
+    ]
+    return _names(list(index), np.concatenate(codes))
+
+
+def _numbers(values: NDArray[np.number], digits: int = 10) -> _Column:
+    # Excel takes a subnormal number for text.
+    values = np.where(np.abs(values) < 1e-300, 0, values)
+    form = f"%.{digits}g"
+    return lambda rows: (form % value if math.isfinite(value) else "" for value in values[rows].tolist())
+
+
+def _table(headings: Sequence[str], columns: Sequence[_Column], height: int) -> Iterator[float | bytes]:
+    # Without the mark, Excel reads UTF-8 in the system's old encoding.
+    chunks = [codecs.BOM_UTF8, (",".join(map(_cell, headings)) + "\r\n").encode(errors="replace")]
+    size = max(_CELLS_AT_A_TIME // len(columns), 1)
+    for first in range(0, height, size):
+        yield first / height
+        rows = zip(*(column(slice(first, first + size)) for column in columns), strict=True)
+        chunks.append(("\r\n".join(map(",".join, rows)) + "\r\n").encode(errors="replace"))
+    yield 1.0
+    yield b"".join(chunks)

@@ -1,0 +1,65 @@
+"""Segments, likelihoods and their CSV files."""
+
+import csv
+import io
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from hmmstudio import core
+from hmmstudio.document.decoding import segments_of, sequence_log_likelihoods
+from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.results_out import segments_csv, sequences_csv, steps_csv
+from hmmstudio.document.sequences import NamedSequence, Tokens
+from tests.document.documents import example
+
+
+def rows(work):
+    *_progress, data = work
+    assert data.startswith(b"\xef\xbb\xbf")
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
+
+
+def test_segments_stop_with_their_sequence():
+    gamma = np.array([[0.9, 0.1], [0.7, 0.3], [0.4, 0.6], [0.2, 0.8], [0, 1]])
+    found = segments_of(np.array([0, 0, 1, 1, 1]), gamma, np.array([0, 3, 5]))
+    assert np.transpose(found) == pytest.approx(
+        np.array([[0, 0, 0, 2, 0.8], [0, 1, 2, 3, 0.6], [1, 1, 0, 2, 0.9]])
+    )
+
+
+@pytest.mark.parametrize("copies", [1, 100])
+@pytest.mark.parametrize("hidden", [False, True])
+def test_an_impossible_sequence_leaves_the_others_alone(copies, hidden):
+    chain = core.MarkovChain([0.5, 0.5], [[0.25, 0.75], [0, 1]], "ab")
+    model = chain.as_hmm() if hidden else chain
+    found = sequence_log_likelihoods(model, core.encode(model, ["ab", "bab", ["a", None, "a"]] * copies))
+    assert np.exp(found) == pytest.approx([0.375, 0, 0.03125] * copies)
+
+
+def test_the_three_boxes():
+    """Li Hang's examples 10.2 and 10.3."""
+    document = example("three-boxes")
+    assert [row[1:5] for row in rows(steps_csv(document))[1:]] == [
+        [str(t), symbol, "", "Box 3"] for t, symbol in enumerate(["red", "white", "red"], 1)
+    ]
+    assert float(rows(steps_csv(document))[3][-1]) == pytest.approx(0.052836 / 0.130218)
+    assert [row[1:5] for row in rows(segments_csv(document))[1:]] == [["Box 3", "1", "3", "3"]]
+    assert float(rows(sequences_csv(document))[1][2]) == pytest.approx(math.log(0.130218))
+
+
+def test_names_stay_text_and_numbers_stay_numbers():
+    symbols = ["-1.5", '红,"白"', "@x", "never"]
+    model = core.HMM([1], [[1]], core.Categorical([[0.5, 0.25, 0.25, 0]], symbols), ["-1+1"])
+    sequences = (
+        NamedSequence("=A1", Tokens.of([*symbols[:3], None])),
+        NamedSequence("no", Tokens.of(["never"])),
+    )
+    document = replace(Document.of(Parameters.of_model(model)), sequences=sequences)
+    table = rows(steps_csv(document))
+    assert table[1] == ["'=A1", "1", "-1.5", "", "'-1+1", "1"]
+    assert [row[2] for row in table[2:5]] == ['红,"白"', "'@x", ""]
+    assert (table[5], len(rows(segments_csv(document)))) == (["no", "1", "never", "", "", ""], 2)
+    assert [row[2][:5] for row in rows(sequences_csv(document))[1:]] == ["-3.46", ""]
