@@ -29,6 +29,9 @@ def _formats(name: str) -> list[str]:
         "graph": [*formats["graph"], ".tex"],
         "solution": [".pdf", ".md", ".tex"],
         "lecture": [".pdf"],
+        "steps": [".csv"],
+        "segments": [*formats["segments"], ".csv"],
+        "sequences": [*formats["sequences"], ".csv"],
     }
     if name not in formats:
         raise HMMError(
@@ -86,6 +89,8 @@ def export(source: str, name: str, output: Path, by_steps: bool, formatter: Form
         state.training.start(document, [state.sequence])
     if key == "sizes" and state.sequence:
         state.sizing.start(document, [state.sequence])
+    if key in ("test", "mistakes"):
+        state.testing.start(document, title, lambda: document.sequences)
     state.jobs.finish()
     if key == "rivals":
         state.set_options(rivals=examples.suggested_rivals())
@@ -93,7 +98,9 @@ def export(source: str, name: str, output: Path, by_steps: bool, formatter: Form
         raise failures[0]
     state.playback.drive(STORY_OF.get(key, "forward"))
 
-    if name in ("lecture", "solution"):
+    if suffix == ".csv":
+        work = exporting.table(state, name, title)
+    elif name in ("lecture", "solution"):
         work = (
             exporting.slides(state, title) if name == "lecture" else exporting.solution(state, suffix, title)
         )

@@ -334,7 +334,8 @@ class Document:
         )
         if self.parameters.is_numeric:
             return results(tokens.codes, texts=tokens.vocabulary, numbers=tokens.numbers)
-        return results(self.codes_of(tokens), aliases=self.aliases)
+        word_at = tokens.__getitem__ if self.parameters.unseen else None
+        return results(self.codes_of(tokens), aliases=self.aliases, word_at=word_at)
 
 
 @dataclass(frozen=True, eq=False)

@@ -361,11 +361,33 @@ def _learning(days: Document, two: Document, quakes: Document) -> list[SavedScen
     ]
 
 
+def _tagging(tagger: Document) -> SavedScene:
+    return _scene(
+        _("A real use: tagging a sentence"),
+        _(
+            "The states are the labels and the observations are the words. "
+            "The model was counted from labelled sentences. "
+            "Viterbi settles each ambiguous word by its neighbours."
+        ),
+        replace(tagger, sequences=tagger.sequences[:1]),
+        (("viterbi",),),
+        story="viterbi",
+        plays=True,
+    )
+
+
 def built_in_lecture(example: Callable[[str], Document]) -> Document:
     three, four = map(example, ("three-boxes", "four-boxes"))
     learning = _learning(*map(example, ("labelled-days", "two-boxes", "earthquakes")))
     chains = _chains(*map(example, ("rabiner-weather", "two-meals", "periodic")))
     return replace(
         three,
-        scenes=(*chains, *_the_model(three, four), *_evaluation(three), *_decoding(three, four), *learning),
+        scenes=(
+            *chains,
+            *_the_model(three, four),
+            *_evaluation(three),
+            *_decoding(three, four),
+            *learning,
+            _tagging(example("tagging")),
+        ),
     )

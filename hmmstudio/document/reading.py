@@ -64,6 +64,7 @@ class _Sequence(_Strict):
     name: str = ""
     states: _Steps | None = None
     path: _Steps | None = None
+    times: list[str | int | None] | None = None
     seed: _Index | None = None
 
 
@@ -323,8 +324,23 @@ def _sequence(item: _Sequence, index: int, document: Document) -> NamedSequence:
             )
         return states if states.vocabulary else None
 
+    times = Tokens.of(time if time is None else str(time) for time in item.times) if item.times else None
+    if times is not None and len(times) != len(observations):
+        raise HMMError(
+            Message(
+                "“{name}” has {times:,} times for {count:,} observations.",
+                name=item.name,
+                times=len(times),
+                count=len(observations),
+            )
+        )
     return NamedSequence(
-        item.name, observations, states_of("states", item.states), item.seed, states_of("path", item.path)
+        item.name,
+        observations,
+        states_of("states", item.states),
+        item.seed,
+        states_of("path", item.path),
+        times,
     )
 
 

@@ -44,7 +44,11 @@ def steps_csv(
         _names(document.states, path),
         *map(_numbers, gamma.T),
     ]
-    yield from _table([*headings, *(f"γ({state})" for state in document.states)], columns, len(path))
+    headings += [f"γ({state})" for state in document.states]
+    if any(each.times for each in sequences):
+        headings.append(_("time"))
+        columns.append(_times(sequences, slice(None)))
+    yield from _table(headings, columns, len(path))
 
 
 def segments_csv(
@@ -61,6 +65,9 @@ def segments_csv(
         _names(document.states, state),
         *map(_numbers, (start + 1, stop, stop - start, confidence)),
     ]
+    if any(each.times for each in sequences):
+        headings += [_("From"), _("To")]
+        columns += [_times(sequences, offsets[sequence] + steps) for steps in (start, stop - 1)]
     yield from _table(headings, columns, len(state))
 
 
@@ -113,13 +120,17 @@ def _names(names: Sequence[str], codes: NDArray[np.integer]) -> _Column:
     return lambda rows: map(cells.__getitem__, codes[rows].tolist())
 
 
-def _joined(parts: Sequence[Tokens]) -> _Column:
+def _times(sequences: Sequence[NamedSequence], steps: slice | NDArray[np.intp]) -> _Column:
+    return _joined([each.times or Tokens.missing(len(each)) for each in sequences], steps)
+
+
+def _joined(parts: Sequence[Tokens], steps: slice | NDArray[np.intp] = slice(None)) -> _Column:
     index: dict[str, int] = {}
     codes = [
         np.array([*(index.setdefault(name, len(index)) for name in part.vocabulary), -1])[part.codes]
         for part in parts
     ]
-    return _names(list(index), np.concatenate(codes))
+    return _names(list(index), np.concatenate(codes)[steps])
 
 
 def _numbers(values: NDArray[np.number], digits: int = 10) -> _Column:

@@ -115,6 +115,8 @@ class NamedSequence:
     seed: int | None = None
     # A path of the user's own, to be scored against the best.
     path: Tokens | None = None
+    # What each step is called, such as its year.
+    times: Tokens | None = None
 
     def __len__(self) -> int:
         return len(self.observations)
@@ -126,7 +128,12 @@ class NamedSequence:
         # Changing an observation asks a new question of the same path.
         is_same_length = len(new) == stop - start
         spliced = edited.with_paths(lambda states: states.spliced(start, stop, unknown))
-        return replace(spliced, path=self.path) if is_same_length else spliced
+        if is_same_length:
+            return replace(spliced, path=self.path)
+        return replace(spliced, times=self.times and self.times.spliced(start, stop, unknown))
+
+    def time(self, t: int) -> str:
+        return (self.times and self.times[t]) or f"{t + 1:,}"
 
     def with_paths(self, change: Callable[[Tokens], Tokens]) -> "NamedSequence":
         """Change the true states and the drawn path alike. One that names no state any more is dropped."""

@@ -24,6 +24,7 @@ PanelKey = Literal[
     "paths", "forecast", "rivals", "viterbi", "own", "decoders", "ranking", "tables", "learning",
     "inside", "counting", "diagnosis", "sizes", "histogram",
     "spread", "hops", "facts", "sequence", "orders", "powers", "histories",
+    "overview", "segments", "sequences", "symbols", "test", "mistakes",
 ]  # fmt: skip
 # From left to right, each from top to bottom.
 Columns = tuple[tuple[PanelKey, ...], ...]

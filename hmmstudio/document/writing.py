@@ -146,6 +146,8 @@ def _sequence(sequence: NamedSequence, is_numeric: bool) -> str:
     keys = {"name": _json(sequence.name), "observations": _steps(sequence.observations, is_numeric)}
     if sequence.states is not None:
         keys["states"] = _steps(sequence.states)
+    if sequence.times is not None:
+        keys["times"] = _steps(sequence.times)
     if sequence.path is not None:
         keys["path"] = _steps(sequence.path)
     if sequence.seed is not None:

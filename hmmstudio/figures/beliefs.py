@@ -54,7 +54,7 @@ class BeliefsFigure:
             ink.text(at - 9j, name, Type(ink.size.strong_text, True), align="left")
             ink.text(at + 10j, line, Type(ink.size.small_text), ink.theme.muted, "left")
         with ink.clipped(axis.span):
-            paint_headings(ink, axis, story.results.codes)
+            paint_headings(ink, axis, story.results)
             self._paint_band(self.bands[0], "filtered", axis.visible, axis.x, axis.pitch)
             self._paint_band(self.bands[1], "gamma", axis.visible, axis.x, axis.pitch)
         axis.paint_overview(ink, axis.count, lambda t: ink.observation_tint(int(story.results.codes[t])))

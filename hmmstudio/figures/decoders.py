@@ -44,7 +44,7 @@ class DecodersFigure:
     def paint(self) -> None:
         ink, story, axis, small = self.ink, self.story, self.axis, Type(self.ink.size.small_text)
         with ink.clipped(axis.span):
-            paint_headings(ink, axis, story.results.codes, self.header)
+            paint_headings(ink, axis, story.results, self.header)
         is_log = readable(story.values.best).form == "log"
         joint = "ln " * is_log + in_notation("P(O, Q)", ink.scene.formatter.notation)
         for right, title in (

@@ -21,11 +21,16 @@ def paint_emission(ink: Ink, area: QRectF, state: int) -> None:
     (_paint_density if ink.scene.document.parameters.is_numeric else _paint_bar)(ink, area, state)
 
 
+@lru_cache(maxsize=64)
+def _likeliest(parameters: Parameters, state: int) -> tuple[float, list[int]]:
+    cells = parameters.emission[state].cells
+    return max(sum(cells), 1), sorted(nlargest(_MOST_BAR_SEGMENTS, range(len(cells)), key=cells.__getitem__))
+
+
 def _paint_bar(ink: Ink, area: QRectF, state: int) -> None:
     """A large alphabet shows its likeliest symbols."""
-    cells = ink.scene.document.parameters.emission[state].cells
-    total = max(sum(cells), 1)
-    shown = sorted(nlargest(_MOST_BAR_SEGMENTS, range(len(cells)), key=cells.__getitem__))
+    parameters = ink.scene.document.parameters
+    cells, (total, shown) = parameters.emission[state].cells, _likeliest(parameters, state)
     ink.shape(area, ink.theme.faint, corner=2)
     left, marked = area.left(), []
     for symbol in (symbol for symbol in shown if cells[symbol]):

@@ -200,7 +200,11 @@ class Ink:
         )
 
     def observation_tint(self, symbol: int) -> QColor | None:
-        return self.theme.tint(self.scene.symbol_colour(symbol), 0.55) if symbol >= 0 else None
+        return (
+            self.theme.tint(self.scene.symbol_colour(symbol), 0.55)
+            if symbol >= 0 and not self.scene.has_words
+            else None
+        )
 
     def text(
         self,
@@ -318,6 +322,9 @@ class Ink:
         name = (
             symbol.name if isinstance(symbol, Face) else self.scene.face(symbol).name if symbol >= 0 else "?"
         )
+        if self.scene.has_words:
+            self.text(centre, name, style._replace(bold=True), width=width)
+            return
         room, is_number = int(width - 2 * radius - 6), self.scene.document.parameters.is_numeric
         if (
             not is_lettered(name)

@@ -71,7 +71,7 @@ def paint_column_name(ink: Ink, area: QRectF, ref: Ref) -> None:
     elif ref.quantity == "emission":
         style, symbols = Type(ink.size.small_text), ink.scene.document.symbols
         widest = max(text_width(name, style) * (not is_lettered(name)) for name in symbols[:20])
-        if widest <= area.width() < widest + 20:
+        if widest <= area.width() < widest + 20 and not ink.scene.has_words:
             ink.text(centre, symbols[ref.j], style)
         else:
             ink.named_ball(centre, 8, ref.j, style, area.width() + 2)

@@ -18,6 +18,8 @@ from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Step
 from hmmstudio.teaching.story import Traffic
 
+_MOST_BALLS = 30
+
 
 class Face(NamedTuple):
     """How an observation looks."""
@@ -69,6 +71,12 @@ class Scene:
         kind = self.document.parameters.kind
         return kind if kind in ("gaussian", "poisson") else self.document.symbols
 
+    @property
+    def has_words(self) -> bool:
+        """If so, observations are written out with no ball, since so many colours would mean nothing."""
+        parameters = self.document.parameters
+        return parameters.unseen is not None or len(parameters.symbols) > _MOST_BALLS
+
     def state_colour(self, state: int) -> QColor:
         return self.theme.colour(self.document.state_colours[state])
 
@@ -85,6 +93,8 @@ class Scene:
     def face_at(self, results: Results, t: int) -> Face | int:
         """For any sequence, not only the current one."""
         code = int(results.codes[t])
+        if code >= 0 and self.has_words:
+            return Face(results.symbol(t), self.symbol_colour(code))
         return (
             self._number_face(results.symbol(t), results.value(t))
             if results.is_numeric and code >= 0

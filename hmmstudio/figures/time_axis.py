@@ -4,12 +4,13 @@ import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from hmmstudio.figures.curves import clamp, from_qpoint
 from hmmstudio.figures.ink import Ink, Type, text_width
+from hmmstudio.figures.scene import Face
+from hmmstudio.teaching.results import Results
 
 HEADER = 56
 # The overview samples the sequence, so that its cost does not grow with the length.
@@ -125,7 +126,7 @@ def paint_state_tags(ink: Ink, area: QRectF, states: Sequence[int]) -> None:
 
 
 def paint_heading(
-    ink: Ink, top: complex, width: float, t: int, symbol: int, warning: str | None = None
+    ink: Ink, top: complex, width: float, t: int, symbol: int | Face, warning: str | None = None
 ) -> None:
     """A column's time, or a warning in its place, and its observation."""
     style = Type(ink.size.text, warning is not None)
@@ -141,12 +142,12 @@ def paint_heading(
     ink.named_ball(top + 39j, ink.size.ball, symbol, Type(ink.size.strong_text), width)
 
 
-def paint_headings(ink: Ink, axis: TimeAxis, codes: NDArray[np.int32], height: float = HEADER) -> None:
+def paint_headings(ink: Ink, axis: TimeAxis, results: Results, height: float = HEADER) -> None:
     """The times and observations of every column on show, in as much detail as they have room for."""
-    times, top, pitch = axis.visible, axis.span.top(), axis.pitch
+    times, top, pitch, codes = axis.visible, axis.span.top(), axis.pitch, results.codes
     if height >= HEADER and pitch >= 44:
         for t in times:
-            paint_heading(ink, complex(axis.x(t), top), pitch - 6, t, int(codes[t]))
+            paint_heading(ink, complex(axis.x(t), top), pitch - 6, t, ink.scene.face_at(results, t))
         return
     style, y = Type(ink.size.tiny_text), top + height * 0.68
     needed = (text_width(str(times.stop), style) + 8) * (1 if pitch > 15 else 1.8) / pitch
@@ -155,6 +156,10 @@ def paint_headings(ink: Ink, axis: TimeAxis, codes: NDArray[np.int32], height: f
         half = text_width(str(t + 1), style) / 2
         if t >= 0 and axis.span.left() <= axis.x(t) - half <= axis.span.right() - 2 * half:
             ink.text(complex(axis.x(t), top + height * 0.22), str(t + 1), style, ink.theme.muted)
+    if ink.scene.has_words:
+        for t in times if pitch >= 14 else ():
+            ink.text(complex(axis.x(t), y), results.symbol(t), style, width=pitch)
+        return
     if pitch >= 9:
         for t in times:
             ink.ball(complex(axis.x(t), y), min(pitch / 2 - 1, 7.5), int(codes[t]))

@@ -158,7 +158,7 @@ class TrellisFigure:
         ink, layout = self.ink, self.layout
         top, width = complex(layout.x(t), layout.area.top()), layout.axis.pitch - 6
         warning = _("t = {t}: all paths die", t=t + 1) if t == self._dead_end else None
-        paint_heading(ink, top, width, t, int(self.results.codes[t]), warning)
+        paint_heading(ink, top, width, t, ink.scene.face_at(self.results, t), warning)
         for state, shade in zip(self.results.nodes(t), self.story.shades(t), strict=True):
             self._paint_cell(t, state, shade)
         for k, track in enumerate(layout.tracks):

@@ -76,7 +76,9 @@ class TrellisLayout:
         longest = self.number_lines(smallest, None)
         self.answer_width = self._width_of([*longest, usual(self._ink.scene.formatter.digits)])
         width = self._width_of([usual(digits), *longest * (story.mode != "scaled")])
-        self.cell_width = max(self.cell_height, width) if self.has_numbers else 34
+        self.cell_width = (
+            max(self.cell_height, width) if self.has_numbers else 54 if self._ink.scene.has_words else 34
+        )
         if story.is_over_pairs:
             self.cell_width += 14 * self.has_numbers  # for the dot of the state before
         elif self.has_numbers and self.cell_width <= self.row_pitch * 0.8:

@@ -86,7 +86,7 @@ def _menus(window: "Window") -> dict[str, list[Entry]]:
             Command("save", _("Save"), files.save, ("Ctrl+S",)),
             Command("save_as", _("Save as…"), files.save_as, ("Ctrl+Shift+S",)),
             None,
-            Command("import", _("Import observations…"), files.ask_to_import, ("Ctrl+I",)),
+            Command("import", _("Import data…"), files.ask_to_import, ("Ctrl+I",)),
             Submenu(_("Export"), window.fill_export_menu),
             None,
             Command("quit", _("Quit"), window.close, ("Ctrl+Q",)),

@@ -50,6 +50,7 @@ class Chips(FigureView):
         self.selection: range | None = None
         self._tokens = Tokens.of(())
         self._unknown: set[str] = set()
+        self._name = ""
         self._pitch = 1.0
         self._first = 0.0
         self._current = -1
@@ -72,22 +73,30 @@ class Chips(FigureView):
             set(self.state.shown.unknown_in(tokens)),
             Type(self.state.theme.size.strong_text),
         )
-        names = [name for name in tokens.vocabulary[:200] if name in self._unknown or not is_lettered(name)]
-        self._pitch = min(max(text_width(name, style) for name in names), _WIDEST_NAME) + 52 if names else 32
+        has_words = self.state.scene.has_words
+        names = [
+            name
+            for name in tokens.vocabulary[:200]
+            if has_words or name in self._unknown or not is_lettered(name)
+        ]
+        self._pitch = (
+            min(max(text_width(name, style) for name in names), _WIDEST_NAME) + (24 if has_words else 52)
+            if names
+            else 32
+        )
         self._tokens = tokens
         self.updateGeometry()
         if tokens is not before:
             self.select(None)
-            self._reveal(tokens.first(self._unknown) if self._unknown else len(tokens) - 1)
+            # Typing goes on at the end, but another sequence is read from its start.
+            is_typed = sequence is not None and sequence.name == self._name
+            self._reveal(tokens.first(self._unknown) if self._unknown else (len(tokens) - 1) * is_typed)
+        self._name = sequence.name if sequence is not None else ""
         self._follow(scroll=False)
 
     def _follow(self, scroll: bool = True) -> None:
         """Mark the time that the animation has reached."""
-        driver = self.state.playback.driver
-        story, current = self.state.story(driver), -1
-        if story is not None and self.state.position(driver) < story.timeline.end:
-            t = story.time_at(self.state.position(driver))
-            current = -1 if t is None else t
+        current = -1 if (t := self.state.current_time) is None else t
         if current != self._current:
             self._current = current
             if scroll and current >= 0:
@@ -151,6 +160,9 @@ class Chips(FigureView):
                 else theme.control
             )
             ink.shape(chip, fill, theme.accent if step == self._current else None)
+            if name is not None and ink.scene.has_words:
+                ink.text(from_qpoint(chip.center()), name, style, width=chip.width() - 8)
+                continue
             has_name = name is not None and not is_lettered(name)
             centre = complex(chip.left() + 17, chip.center().y()) if has_name else from_qpoint(chip.center())
             code = symbols.index(name) if name is not None and symbols else int(self._tokens.codes[step])

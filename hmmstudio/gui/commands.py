@@ -1,9 +1,8 @@
 """Things that the user can do from more than one place."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
@@ -11,7 +10,6 @@ from PySide6.QtWidgets import QMenu
 from hmmstudio.core import HMMError
 from hmmstudio.document import edit_sequences, edit_structure, edit_values
 from hmmstudio.document.edit_structure import Kind
-from hmmstudio.document.importing import ChooseColumn, Imported, import_file
 from hmmstudio.document.kinds import EmissionKind
 from hmmstudio.document.paste.placement import Option, as_sequence, plan_paste
 from hmmstudio.document.problems import Problem, history_rounding_note, rounding_note
@@ -162,29 +160,6 @@ def kind_names() -> dict[EmissionKind, str]:
 def fill_kind_menu(state: AppState, menu: QMenu) -> None:
     for kind, name in kind_names().items():
         add_choice(menu, name, kind == state.document.parameters.kind, partial(change_kind, state, kind))
-
-
-def import_data(state: AppState, path: Path, column: str | None = None) -> None:
-    document = state.document
-
-    def work() -> Iterator[Imported | ChooseColumn]:
-        try:
-            yield import_file(path, document, column=column)
-        except ChooseColumn as question:
-            yield question
-
-    def add_them(imported: Imported | ChooseColumn) -> None:
-        if isinstance(imported, ChooseColumn):
-            choices = tuple(
-                (name[:20], partial(import_data, state, path, name)) for name in imported.columns[:6]
-            )
-            state.notify(Notice(_("Which column holds the observations?"), "question", choices))
-            return
-        label = _("Import {file}", file=path.name)
-        if state.edit(label, partial(edit_sequences.add_sequences, sequences=imported.sequences)):
-            tell(state, imported.notes)
-
-    state.jobs.start(work, add_them)
 
 
 def put_observations(state: AppState, tokens: Tokens, start: int, stop: int) -> bool:

@@ -124,6 +124,7 @@ class DockArea(QMainWindow):
     def _explain_pinned(self) -> None:
         if self._state.scene.step is not None:
             self._bring_forward("working", "diagnosis")
+            self._bring_forward("working", "segments")
 
     def _swap(self, current: Dock, key: PanelKey) -> None:
         """A panel that is already open elsewhere only comes to the front."""
@@ -196,7 +197,7 @@ class DockArea(QMainWindow):
         self._drive_what_is_open()
 
     def _arrange(self) -> None:
-        columns = self._columns()
+        columns, self._is_default = self._columns(), False
         if self.isAncestorOf(QApplication.focusWidget() or self.window()):
             self.window().setFocus()  # or Qt would hand it to some button, and Space with it
         for dock in self.docks.values():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QMenu, QProgressDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMenu, QProgressBar, QProgressDialog, QWidget
 
 from hmmstudio.core import HMMError
 from hmmstudio.document.problems import model_problems
@@ -27,6 +27,10 @@ class Exports(QObject):
         super().__init__(window)
         self._state, self._files, self._window = state, files, window
         self.is_busy = False
+        state.table_wanted.connect(self._ask_for_table)
+
+    def _ask_for_table(self, name: str) -> None:
+        self._ask(name, ".csv", partial(exporting.table, name=name))
 
     def fill_panel_menu(self, menu: QMenu, key: PanelKey) -> None:
         def add(text: str, export: Callable[..., Export], suffix: str, name: str = key) -> None:
@@ -51,6 +55,13 @@ class Exports(QObject):
             _("Scenes as PDF slides…"), partial(self._ask, "slides", ".pdf", exporting.slides)
         )
         slides.setEnabled(bool(self._state.history.document.scenes))
+        menu.addSeparator()
+        for name, text in (
+            ("steps", _("Every step as CSV…")),
+            ("segments", _("Segments as CSV…")),
+            ("sequences", _("Sequences as CSV…")),
+        ):
+            menu.addAction(text, partial(self._ask_for_table, name))
         menu.addSeparator()
         for key, title in panels.items():
             self.fill_panel_menu(menu.addMenu(title), key)
@@ -90,6 +101,7 @@ class Exports(QObject):
         QSettings().setValue("export folder", str(path.parent))
         progress = QProgressDialog(_("Exporting…"), _("Cancel"), 0, 100, self._window)
         progress.setWindowTitle(_("Export"))
+        progress.setBar(QProgressBar(maximum=100, textVisible=False))
         progress.setMinimumDuration(_PROGRESS_AFTER_MILLISECONDS)
         self.is_busy = True
 

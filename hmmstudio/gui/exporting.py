@@ -11,6 +11,7 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QImage
 
 from hmmstudio.core import HMMError
+from hmmstudio.document import results_out
 from hmmstudio.document.setting import Columns, PanelKey
 from hmmstudio.figures.ink import Ink
 from hmmstudio.gui import rendering
@@ -115,6 +116,12 @@ def _usual_size(state: AppState, key: PanelKey) -> QSizeF:
         "orders": (960, 440),
         "powers": (520, 60),
         "histories": (560, 60),
+        "overview": (1100, 260 + min(36 * n, 400)),
+        "segments": (760, 60),
+        "sequences": (560, 60),
+        "symbols": (760, 60),
+        "test": (960, 260 + min(16 * n, 400)),
+        "mistakes": (760, 60),
         "diagnosis": (760, 60),
         "sizes": (960, 340),
         "histogram": (760, 380),
@@ -264,3 +271,14 @@ def solution(state: AppState, suffix: str, title: str) -> Export:
         yield solution_as_pdf(worked, replace(state.scene, step=None, cell=None))
     else:
         yield (as_latex if suffix == ".tex" else as_markdown)(worked).encode()
+
+
+def table(state: AppState, name: str, title: str) -> Export:
+    write = {
+        "steps": results_out.steps_csv,
+        "segments": results_out.segments_csv,
+        "sequences": results_out.sequences_csv,
+    }
+    if not any(state.shown.sequences) or state.results is None:
+        raise HMMError(Message("There is nothing to export: {reason}", reason=state.why_no_story()))
+    yield from write[name](state.shown)

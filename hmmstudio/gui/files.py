@@ -1,5 +1,6 @@
 """Opening and saving, with a question before any work is lost."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from hmmstudio.document import edit_values, examples, writing
 from hmmstudio.document.document import Document
 from hmmstudio.document.reading import SUFFIX, Loaded, SidewaysEmission, load
 from hmmstudio.gui import autosave, commands
+from hmmstudio.gui.import_dialog import ImportDialog
 from hmmstudio.gui.state import AppState, Notice
 from hmmstudio.gui.widgets import plain
 from hmmstudio.i18n import _
@@ -30,6 +32,17 @@ def recent_files() -> list[str]:
 
 def usual_folder() -> Path:
     return next((Path(file).parent for file in recent_files()), Path.cwd())
+
+
+def ask_for_data(parent: QWidget, take: Callable[[Path], None]) -> None:
+    kinds = (
+        _("Data")
+        + " (*.csv *.tsv *.xlsx *.txt *.fa *.fasta *.fna *.fas *.conllu);;"
+        + _("All files")
+        + " (*)"
+    )
+    if name := QFileDialog.getOpenFileName(parent, _("Import observations"), str(usual_folder()), kinds)[0]:
+        take(Path(name))
 
 
 class Files(QObject):
@@ -103,7 +116,19 @@ class Files(QObject):
         if path.suffix.lower() == ".json":
             self.open(str(path))
         else:
-            commands.import_data(self._state, path)
+            ImportDialog(self._state, path, self._window, self._start_fitted).open()
+
+    def _start_fitted(self, document: Document) -> bool:
+        """As an edit of a new document, so that closing asks before it is lost."""
+        if not self.may_discard():
+            return False
+        self.show_loaded(Loaded(Document(), []), "")
+        self._state.put(_("Fit a new model"), document)
+        parameters = document.parameters
+        views = ["spread" if parameters.order == 1 else "orders"] if parameters.is_chain else ["overview"]
+        for view in ["viterbi", "symbols"] if parameters.unseen else views:
+            self._state.panel_wanted.emit(view)
+        return True
 
     def ask_to_open(self) -> None:
         kinds = _("HMM Studio documents") + " (*.json)"
@@ -111,13 +136,7 @@ class Files(QObject):
             self.open(name)
 
     def ask_to_import(self) -> None:
-        kinds = (
-            _("FASTA and text") + " (*.fa *.fasta *.fna *.fas *.txt *.csv *.tsv);;" + _("All files") + " (*)"
-        )
-        if name := QFileDialog.getOpenFileName(
-            self._window, _("Import observations"), str(usual_folder()), kinds
-        )[0]:
-            commands.import_data(self._state, Path(name))
+        ask_for_data(self._window, self.take)
 
     def fill_recent(self, menu: QMenu) -> None:
         for file in recent_files():

@@ -32,6 +32,7 @@ class Job(Generic[Item]):
 
     def __init__(self, on_item: Callable[[Item], None], on_end: Callable[[], None] | None) -> None:
         self.on_item, self.on_end = on_item, on_end
+        self.on_error: Callable[[core.HMMError], None] | None = None
         self.latest: list[Item] = []
         self.error: Exception | None = None
         self.is_cancelled = False
@@ -65,8 +66,10 @@ class Jobs(QObject):
         work: Callable[[], Iterable[Item]],
         on_item: Callable[[Item], None],
         on_end: Callable[[], None] | None = None,
+        on_error: Callable[[core.HMMError], None] | None = None,
     ) -> Job[Item]:
         job = Job(on_item, on_end)
+        job.on_error = on_error
         # A collection on the worker thread could destroy Qt objects that belong to this one.
         gc.disable()
         self._running.append(job)
@@ -122,7 +125,7 @@ class Jobs(QObject):
                 if job.on_end is not None:
                     job.on_end()
                 if isinstance(job.error, core.HMMError):
-                    self.failed.emit(job.error)
+                    (job.on_error or self.failed.emit)(job.error)
                 elif job.error is not None:
                     raise job.error
 

@@ -76,11 +76,13 @@ class PictureView(FigureView):
             bar.setCursor(Qt.CursorShape.ArrowCursor)
             bar.valueChanged.connect(self._hold)
             bar.hide()
-        state.playback.moved.connect(self._follow)
+        state.playback.moved.connect(self.follow)
         state.pinned.connect(self._show_pinned)
 
     def _show_pinned(self) -> None:
         """Scroll to a cell that was clicked elsewhere, or at the very edge."""
+        if self.isVisible() and self.state.scene.cell:
+            self.repaint()  # the panel or the sequence may have been chosen along with the cell
         cell, axis, layout = self.state.scene.subject, self.painted.axis, self.painted.trellis
         if cell and cell.is_cell and axis and layout and self.isVisible():
             column = cell.t + layout.lead
@@ -109,7 +111,7 @@ class PictureView(FigureView):
         self.look = replace(self.look, offset=self._offset)
         self.update()
 
-    def _follow(self) -> None:
+    def follow(self) -> None:
         self.look = Look(can_scroll=True)
         self.update()
 

@@ -21,6 +21,7 @@ from hmmstudio.gui.history import History
 from hmmstudio.gui.jobs import Jobs
 from hmmstudio.gui.playback import Playback
 from hmmstudio.gui.scope import Scope
+from hmmstudio.gui.testing import Testing
 from hmmstudio.gui.training import Sizing, Training
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.learning import LearningStory, Plan
@@ -54,10 +55,13 @@ class AppState(QObject):
     focus_changed = Signal()
     # A number was clicked.
     pinned = Signal()
+    zoomed = Signal()
     theme_changed = Signal()
     noticed = Signal(object)
     example_requested = Signal(str)
     panel_wanted = Signal(str)
+    # A table of results is to be exported.
+    table_wanted = Signal(str)
     # A panel has more to say just now than another that may stand in its place.
     panel_offered = Signal(str, str)
 
@@ -68,12 +72,15 @@ class AppState(QObject):
         self.jobs = Jobs(self)
         self.training = Training(self.jobs, self)
         self.sizing = Sizing(self.jobs, self)
+        self.testing = Testing(self.jobs, self)
         self.playback = Playback(self.story, self)
         self.theme: Theme = LIGHT
         self.derived = Derived(self.jobs, self)
         self.options = Options()
         self.sequence_index = 0
         self.sample_length = 5
+        # The steps that the overview has zoomed to.
+        self.window: tuple[float, float] | None = None
         # The document, with a training iteration's parameters while one is being looked at.
         self.shown = self.history.document
         self.results: Results | None = None
@@ -92,6 +99,7 @@ class AppState(QObject):
         self._scope.changed.connect(self._on_edit)
         self.training.changed.connect(self._on_training)
         self.sizing.changed.connect(self.changed)
+        self.testing.changed.connect(self.changed)
         self.playback.moved.connect(self._on_move)
         self.jobs.failed.connect(self.report)
         self.derived.arrived.connect(self._refresh)
@@ -126,6 +134,8 @@ class AppState(QObject):
         )
         self.training.copy_from(other.training)
         self.sizing.copy_from(other.sizing)
+        self.testing.copy_from(other.testing)
+        self.window = other.window
         self.playback.copy_from(other.playback)
         self.pinned_ref, self._cell = other.pinned_ref, other._cell
         self._refresh()
@@ -154,7 +164,7 @@ class AppState(QObject):
         self.playback.reset()
         self.show_scene(None)
         self.history.reset(document)
-        self.sequence_index = 0
+        self.sequence_index, self.window = 0, None
         self.training.plan = Plan()
         self.set_options(symbol_nodes=False, pseudocount=0, order=None)
         self.replaced.emit()
@@ -194,8 +204,12 @@ class AppState(QObject):
         self.notify(Notice(str(error), "error"))
 
     def select_sequence(self, index: int) -> None:
-        self.sequence_index = index
+        self.sequence_index, self.window = index, None
         self._refresh()
+
+    def zoom_to(self, window: tuple[float, float] | None) -> None:
+        self.window = window
+        self.zoomed.emit()
 
     def set_options(self, **changes: Any) -> None:
         self.options = replace(self.options, **changes)
@@ -245,6 +259,12 @@ class AppState(QObject):
     def position(self, name: StoryName) -> float:
         story = self.story(name)
         return 0 if story is None else self.playback.position(name, story.timeline)
+
+    @property
+    def current_time(self) -> int | None:
+        """The observation that the animation has reached, unless it stands at its end."""
+        story, position = self.story(self.playback.driver), self.position(self.playback.driver)
+        return story.time_at(position) if story is not None and position < story.timeline.end else None
 
     def why_unsuited(self, view: str) -> Message | None:
         return None if self.results is None else why_unsuited(view, self.results.model)
@@ -309,10 +329,9 @@ class AppState(QObject):
         if _shape(before.parameters) != _shape(self.document.parameters):
             self.pinned_ref = self._cell = None
             self.scene = replace(self.scene, pointed=None)
-        if is_another_scene or not self.training.belongs_to(self.document):
-            self.training.discard()
-        if is_another_scene or not self.sizing.belongs_to(self.document):
-            self.sizing.discard()
+        for study in (self.training, self.sizing, self.testing):
+            if is_another_scene or not study.belongs_to(self.document):
+                study.discard()
         self._refresh()
         self.document_changed.emit(before)
         if is_another_scene:

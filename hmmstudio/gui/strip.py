@@ -32,6 +32,7 @@ from hmmstudio.teaching.working import Piece, answer_line
 
 _PALETTE_PITCH = 28
 _MOST_PALETTE_SYMBOLS = 8
+_MOST_IN_PICKER = 16
 # The answer that each animation builds up to. Beside any other, P(O | λ) is simply shown.
 _ANSWERS: dict[StoryName, StoryName] = {
     "forward": "forward",
@@ -72,9 +73,12 @@ class Entry(QLineEdit):
             if self._state.shown.parameters.is_numeric
             else _("type, paste or click a symbol…")
         )
+        usual = _("type a sentence, then Enter…") if self._state.shown.parameters.unseen else usual
         self.setPlaceholderText(_("type to replace, or Delete…") if self._chips.selection else usual)
 
     def _on_typing(self, text: str) -> None:
+        if self._state.shown.parameters.unseen:
+            return  # a sentence is taken whole
         word, alphabet = text.strip(_SEPARATORS), Alphabet(self._state.shown)
         if not word:
             self.clear()
@@ -87,7 +91,16 @@ class Entry(QLineEdit):
 
     def _commit(self) -> None:
         tokens = parse_sequence(self.text(), self._state.shown)
-        if len(tokens) and self._chips.put(tokens):
+        if not len(tokens):
+            return
+        if self._state.shown.parameters.unseen and self._state.sequence and not self._chips.selection:
+            sentence = NamedSequence(self.text().strip()[:40], tokens)
+            is_done = self._state.edit(
+                _("New sequence"), partial(edit_sequences.add_sequences, sequences=[sentence])
+            )
+        else:
+            is_done = self._chips.put(tokens)
+        if is_done:
             self.clear()
 
     def paste(self) -> None:
@@ -146,7 +159,7 @@ class Palette(FigureView):
 
     @property
     def _count(self) -> int:
-        return min(len(self.state.shown.symbols), _MOST_PALETTE_SYMBOLS)
+        return 0 if self.state.scene.has_words else min(len(self.state.shown.symbols), _MOST_PALETTE_SYMBOLS)
 
     def centre(self, symbol: int) -> complex:
         return complex((symbol + 0.5) * _PALETTE_PITCH, self.height() / 2)
@@ -242,7 +255,7 @@ class ObservationStrip(QFrame):
         self.answer = Answer(state)
         self.problem = NoticeSlot()
         self._clear = button(_("Clear"), self._clear_sequence, "link")
-        importer = button(_("Import…"), ask_to_import, "link", _("Read a FASTA or text file"))
+        importer = button(_("Import…"), ask_to_import, "link", _("Read a table, a text or a FASTA file"))
         line = row(
             self.picker,
             self.chips,
@@ -280,9 +293,12 @@ class ObservationStrip(QFrame):
 
     def _fill_picker(self, menu: QMenu) -> None:
         state, index = self._state, self._state.sequence_index
-        for k, sequence in enumerate(state.document.sequences):
+        first = max(min(index - _MOST_IN_PICKER // 2, len(state.document.sequences) - _MOST_IN_PICKER), 0)
+        for k, sequence in enumerate(state.document.sequences[first : first + _MOST_IN_PICKER], first):
             text = _("{name}, T = {length}", name=sequence.name, length=len(sequence))
             add_choice(menu, text, k == index, partial(state.select_sequence, k))
+        if len(state.document.sequences) > _MOST_IN_PICKER:
+            menu.addAction(_("All the sequences…"), partial(state.panel_wanted.emit, "sequences"))
         menu.addSeparator()
         menu.addAction(_("New sequence"), self._new_sequence)
         if state.sequence is not None:

@@ -1,9 +1,14 @@
 """How Qt's own widgets look under a theme."""
 
+from importlib import resources
+from pathlib import Path
+
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication
 
 from hmmstudio.figures.theme import Theme, font, mix
+
+_ARROW = Path(str(resources.files("hmmstudio.resources") / "arrow.svg")).as_posix()
 
 
 def apply_theme(theme: Theme) -> None:
@@ -111,6 +116,19 @@ def style_sheet(theme: Theme) -> str:
     ParameterTable, ParameterTable QHeaderView, ParameterTable QTableCornerButton::section, QScrollArea {{
         background: {card}; border: none; }}
     ParameterTable {{ selection-background-color: transparent; }}
+    QComboBox {{
+        background: {control}; color: {text}; border: 1px solid transparent; border-radius: 6px; padding: 3px 8px; }}
+    QComboBox:focus {{ border-color: {accent}; }}
+    QComboBox::drop-down {{ border: none; width: 22px; }}
+    QComboBox::down-arrow {{ image: url("{_ARROW}"); width: 12px; height: 12px; }}
+    QComboBox QAbstractItemView {{
+        background: {card}; color: {text}; selection-background-color: {soft}; selection-color: {text}; }}
+    QTableWidget {{ background: {card}; color: {text}; border: 1px solid {border}; gridline-color: {control}; }}
+    QTableWidget QHeaderView, QTableWidget QTableCornerButton::section {{ background: {control}; border: none; }}
+    QTableWidget QHeaderView::section {{ background: {control}; color: {muted}; border: none; padding: 2px 6px; }}
+    QProgressBar {{ background: {control}; color: {text}; border: none; border-radius: 3px; max-height: 6px; }}
+    QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
+    QPushButton:disabled {{ background: {control}; color: {edge}; }}
     QScrollBar {{ background: transparent; border: none; }}
     QScrollBar:horizontal {{ height: 10px; }}
     QScrollBar:vertical {{ width: 10px; }}

@@ -18,7 +18,7 @@ from hmmstudio.teaching.learning import Plan, Run, Runs, learn
 Outcome = TypeVar("Outcome")
 
 
-class _Study(QObject, Generic[Outcome]):
+class Study(QObject, Generic[Outcome]):
     changed = Signal()
 
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
@@ -35,7 +35,7 @@ class _Study(QObject, Generic[Outcome]):
     def is_running(self) -> bool:
         return self._job is not None
 
-    def _begin(
+    def _begin_on_data(
         self,
         document: Document,
         sequences: Sequence[NamedSequence],
@@ -48,6 +48,11 @@ class _Study(QObject, Generic[Outcome]):
                 load_kernels()
             yield from study(data)
 
+        self._begin(document, sequences, work)
+
+    def _begin(
+        self, document: Document, sequences: Sequence[NamedSequence], work: Callable[[], Iterator[Outcome]]
+    ) -> None:
         self.discard()
         self._document, self.sequences = document, sequences
         self._job = self._jobs.start(work, self._grown, self.cancel)
@@ -75,7 +80,7 @@ class _Study(QObject, Generic[Outcome]):
             self.outcome = None
             self.changed.emit()
 
-    def copy_from(self, other: "_Study[Outcome]") -> None:
+    def copy_from(self, other: "Study[Outcome]") -> None:
         self._document, self.sequences, self.outcome, self.pick = (
             other._document,
             other.sequences,
@@ -89,7 +94,7 @@ class _Study(QObject, Generic[Outcome]):
         return all(id(sequence.observations) in present for sequence in self.sequences)
 
 
-class Training(_Study[Runs]):
+class Training(Study[Runs]):
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(jobs, parent)
         self.plan = Plan()
@@ -119,7 +124,7 @@ class Training(_Study[Runs]):
         if was_watched != self.is_watched:
             self.changed.emit()
 
-    def copy_from(self, other: "_Study[Runs]") -> None:
+    def copy_from(self, other: "Study[Runs]") -> None:
         assert isinstance(other, Training)
         self.plan, self.uses_all, self.truths = other.plan, other.uses_all, other.truths
         super().copy_from(other)
@@ -149,7 +154,7 @@ class Training(_Study[Runs]):
                 source if source and _shape(source) == _shape(model) else None,
             )
 
-        self._begin(document, sequences, study, is_heavy=False)
+        self._begin_on_data(document, sequences, study, is_heavy=False)
 
     def belongs_to(self, document: Document) -> bool:
         start = self._document
@@ -178,7 +183,7 @@ def _were_drawn_from(model: core.HMM, sequences: Sequence[NamedSequence]) -> boo
     return all(map(is_sample, sequences))
 
 
-class Sizing(_Study[tuple[core.SizeFit, ...]]):
+class Sizing(Study[tuple[core.SizeFit, ...]]):
     """One fit for each number of states. It does not depend on the document's own numbers."""
 
     most = 5
@@ -201,7 +206,7 @@ class Sizing(_Study[tuple[core.SizeFit, ...]]):
             for fit in core.compare_sizes(model, data, sizes):
                 yield (fits := (*fits, fit))
 
-        self._begin(document, sequences, study, is_heavy=True)
+        self._begin_on_data(document, sequences, study, is_heavy=True)
 
     def belongs_to(self, document: Document) -> bool:
         start = self._document

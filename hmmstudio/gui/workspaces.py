@@ -10,7 +10,7 @@ from hmmstudio.i18n import Message
 Place = tuple[PanelKey, ...]
 
 # Beside another column these take the smaller share, and under another panel a few lines.
-_NARROW = ("graph", "parameters")
+_NARROW = ("graph", "parameters", "symbols")
 SHORT = (
     "parameters",
     "working",
@@ -21,6 +21,10 @@ SHORT = (
     "histogram",
     "powers",
     "histories",
+    "segments",
+    "sequences",
+    "symbols",
+    "mistakes",
 )
 
 
@@ -77,7 +81,7 @@ WORKSPACES = {
     "decode": Workspace(
         Message("Decode"),
         (
-            (("graph",), ("decoders", "ranking", "tables", "parameters", "histories")),
+            (("graph", "symbols"), ("decoders", "ranking", "tables", "parameters", "histories")),
             (("viterbi", "own"), ("working",)),
         ),
     ),
@@ -86,6 +90,13 @@ WORKSPACES = {
         (
             (("graph",), ("parameters", "histogram", "histories")),
             (("learning", "inside", "counting", "sizes"), ("working", "diagnosis")),
+        ),
+    ),
+    "data": Workspace(
+        Message("Data"),
+        (
+            (("graph", "symbols"), ("sequences", "parameters", "histogram")),
+            (("overview", "test"), ("segments", "mistakes", "working")),
         ),
     ),
 }

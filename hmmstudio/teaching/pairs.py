@@ -67,7 +67,9 @@ class PairResults(Results):
             for h, i in zip(self._previous, self._current, strict=True)
         ]
         model = core.HMM(self._pairs.start, self._pairs.transition, self._pairs.emission, distinct(names))
-        super().__init__(model, own.codes, own.written, own.true_path, own.aliases, own.texts, own.numbers)
+        super().__init__(
+            model, own.codes, own.written, own.true_path, own.aliases, own.texts, own.numbers, own.word_at
+        )
         self._nodes = [
             [k for k, h in enumerate(self._previous) if (h >= 0) == later] for later in (False, True)
         ]
@@ -75,9 +77,6 @@ class PairResults(Results):
     @property
     def own(self) -> Results:
         return self._own
-
-    def symbol(self, t: int) -> str:
-        return self._own.symbol(t)
 
     def start(self, state: int) -> Number:
         return self._own.start(self._current[state])

@@ -31,6 +31,8 @@ class Results:
     # For numeric emissions, the codes point into the sequence's distinct observations: as typed, and as numbers.
     texts: tuple[str, ...] = ()
     numbers: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    # A tagger's words as they were typed, where their symbols may be stand-ins.
+    word_at: Callable[[int], str | None] | None = None
     # The rows of histories, as they were written.
     written_histories: Mapping[tuple[int, ...], Sequence[float]] = field(default_factory=dict)
     # Not cached_property: on Python 3.11 it shares one lock among all instances, so a
@@ -127,6 +129,8 @@ class Results:
 
     def symbol(self, t: int) -> str:
         code = int(self.codes[t])
+        if self.word_at is not None:
+            return self.word_at(t) or "?"
         return "?" if code == MISSING else (self.texts or self.model.emission.symbols)[code]
 
     def names(self, states: Iterable[int], between: str = ", ", most: int = _MOST_NAMES) -> str:

@@ -64,7 +64,7 @@ STORY_OF: dict[str, StoryName] = {
 
 
 # Views, by the name of their panel or their story.
-_OF_ANY_MODEL = {"graph", "parameters", "histories", "working", "hops", "sequence", "orders"}
+_OF_ANY_MODEL = {"graph", "parameters", "histories", "working", "hops", "sequence", "orders", "sequences"}
 OF_FIRST_ORDER_CHAINS = {"spread", "facts", "powers"}
 _OF_FIRST_ORDER_HMMS = {
     "frequencies",

@@ -55,6 +55,7 @@ class Options:
     orders: int = 4
     order: int | None = None
     history_filter: str = ""
+    symbol_filter: str = ""
     rivals: tuple[Rival, ...] = ()
     # The path that the user has drawn, with -1 where nothing is.
     own_path: NDArray[np.int32] | None = None

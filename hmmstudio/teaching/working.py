@@ -138,6 +138,8 @@ class _Writer:
 
 def _kept_terms(terms: Sequence[Term]) -> list[int]:
     ranked = sorted(range(len(terms)), key=lambda k: (not terms[k].wins, -terms[k].value.log))
+    if len(terms) > MOST_TERMS:
+        ranked = ranked[:1] + [k for k in ranked[1:] if terms[k].value.log > -math.inf]
     return sorted(ranked[:MOST_TERMS])
 
 

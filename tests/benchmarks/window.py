@@ -12,7 +12,6 @@ from PySide6.QtCore import QSettings, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from hmmstudio.document import edit_sequences, edit_structure
-from hmmstudio.gui import commands
 from hmmstudio.gui.gestures import ValueDrag
 from hmmstudio.teaching.refs import parameter
 
@@ -95,8 +94,7 @@ def frame_times(user, key):
 def learn_genome(user, fasta):
     user.state.history.stack.setClean()
     user.window.files.open("example:dna")
-    commands.import_data(user.state, fasta)
-    user.wait_for_jobs()
+    user.import_file(fasta)
     user.keys("Ctrl+5")
     user.state.training.revise(stops_early=False)
     user.panel("learning").limit.setValue(50)

@@ -82,7 +82,11 @@ def test_every_view_paints_or_says_why_not(new_user, example):
             user.state.playback.seek(share * user.state.playback.step_count)
             user.wait_for_jobs()
             user.window.repaint()
-        assert view.hits or view.painted.hint or kind.key in ("orders", "working"), kind.key
+        assert (
+            view.hits
+            or view.painted.hint
+            or kind.key in ("orders", "working", "overview", "segments", "sequences")
+        ), kind.key
         for ref in {(ref.quantity, bool(ref.past)): ref for _area, ref in view.hits}.values():
             user.state.pin(ref)
             user.state.point(ref)

@@ -189,7 +189,19 @@ def test_every_number_on_show_explains_itself(user, n_states, length, emission):
         refs |= {
             ref.quantity: ref for x in range(0, view.width(), 40) if (ref := view.ref_at(complex(x, 90)))
         }
-        assert refs or kind.key in ("graph", "concepts", "orders", "histories", "spread")
+        assert refs or kind.key in (
+            "graph",
+            "concepts",
+            "orders",
+            "histories",
+            "spread",
+            "overview",
+            "segments",
+            "sequences",
+            "symbols",
+            "test",
+            "mistakes",
+        )
         for ref in refs.values():
             user.state.pin(ref)
             user.window.repaint()

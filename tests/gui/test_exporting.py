@@ -76,6 +76,7 @@ def test_every_panel_exports_whole(new_user):
     user = new_user("li-hang-10.2")
     user.keys("Ctrl+R", "Ctrl+5", "Space")
     user.state.sizing.most = 2
+    user.state.testing.start(user.state.document, "", lambda: user.state.document.sequences)
     learning_commands.compare_sizes(user.state)
     user.wait_for_jobs()
     for key in (panel.key for panel in PANELS if panel.key != "histories"):

@@ -4,7 +4,6 @@ import pytest
 from hmmstudio.document import edit_sequences, edit_structure
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.figures.curves import from_qpoint
-from hmmstudio.gui import commands
 from hmmstudio.teaching.refs import Ref, parameter
 from tests.gui.user import RIGHT
 
@@ -78,8 +77,7 @@ def test_an_impossible_sequence_is_refused_in_words(new_user):
 def test_the_lambda_genome(new_user, real_data):
     """Values from hmmlearn 0.3.3."""
     user = new_user("dna")
-    commands.import_data(user.state, real_data / "lambda_virus.fa")
-    user.wait_for_jobs()
+    user.import_file(real_data / "lambda_virus.fa")
     assert user.answer == "ln P(O | λ) = −66925.277634"
     user.press("Decode")
     user.wait_for_jobs()

@@ -72,7 +72,6 @@ def test_the_lecture_by_page_down_alone_is_readable_throughout(new_user, languag
         assert len(seen) < 200
     assert sorted(seen) == seen
     assert set(seen) == set(range(len(lecture.scenes)))
-    assert user.cells("emission")[0][0] == pytest.approx(15.4, abs=0.1)  # earthquakes in a calm year
     assert not user.window.isWindowModified()
 
 

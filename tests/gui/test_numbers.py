@@ -66,16 +66,6 @@ def test_a_handle_of_the_histogram_follows_the_mouse(new_user):
     assert user.cells("emission")[0] == [10]
 
 
-def test_a_table_asks_for_its_column(new_user, tmp_path):
-    user = new_user("earthquakes")
-    (tmp_path / "years.csv").write_text("year,count\n2001,15\n2002,13\n")
-    commands.import_data(user.state, tmp_path / "years.csv")
-    user.wait_for_jobs()
-    user.press("count")
-    user.wait_for_jobs()
-    assert user.observations == ["15", "13"]
-
-
 def test_the_gallery_paints_every_kind(user):
     gallery = Gallery(user.state, user.window)
     assert all(not card.grab().isNull() for card in gallery.cards.values())

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox
 
 from hmmstudio.figures.curves import from_qpoint
+from hmmstudio.gui.import_dialog import ImportDialog
 from hmmstudio.gui.window import Window
 from hmmstudio.teaching.working import write_out
 
@@ -216,3 +217,20 @@ class User:
         timer.timeout.connect(answer)
         timer.start()
         return questions
+
+    def import_dialog(self, path):
+        """Drop a file on the window, and wait for its preview."""
+        self.state.history.stack.setClean()
+        self.window.files.take(path)
+        self.wait_for_jobs()
+        return self.window.findChildren(ImportDialog)[-1]
+
+    def import_file(self, path):
+        """With every guess left as it is."""
+        self.finish_import(self.import_dialog(path))
+
+    def finish_import(self, dialog):
+        self.click(dialog.go)
+        self.wait_for_jobs()
+        self.refocus()
+        self.wait_for_jobs()

@@ -67,10 +67,16 @@ def read_columns(job: Job, rows: list[Row], separator: str | None) -> None:
         if not job.has_model and not found.unseen:
             found.notes += look_alikes(observations.vocabulary)
     groups = _groups(job, body, ids, table.empty if asked.empty_rows == "break" else [])
+    times = _times(table, body, (column, labels, ids))
     for name, steps in groups:
         known = states and _part(states, steps)
         found.sequences.append(
-            NamedSequence(name, _part(observations, steps), known if known and known.vocabulary else None)
+            NamedSequence(
+                name,
+                _part(observations, steps),
+                known if known and known.vocabulary else None,
+                times=times and _part(times, steps),
+            )
         )
 
 
@@ -84,7 +90,7 @@ def _upright(table: DataTable) -> DataTable:
 
 def _is_index(cells: Sequence[str]) -> bool:
     """Row numbers, years or dates, which say when and not what."""
-    filled = list(filter(None, cells))
+    filled = [re.sub(r"[.,]0+$", "", cell) for cell in cells if cell]
     if len(filled) < _SHORTEST_INDEX:
         return False
     if all(cell.isdecimal() and len(cell) < 19 for cell in filled):
@@ -93,12 +99,27 @@ def _is_index(cells: Sequence[str]) -> bool:
     return all(map(_DATE.fullmatch, filled)) and not any(map(re.compile(r"\d+\.\d+").fullmatch, filled))
 
 
+def _is_remarks(cells: Sequence[str]) -> bool:
+    """Empty, but for a few words."""
+    filled = list(filter(None, cells))
+    return 4 * len(filled) < len(cells) and not any(map(looks_numeric, filled))
+
+
+def _times(table: DataTable, rows: list[Row], taken: tuple[int | None, ...]) -> Tokens | None:
+    """The first column of years or dates names the steps. Row numbers would add nothing."""
+    for j in (j for j in range(len(table.columns)) if j not in taken):
+        first = [row.cell(j) for row in table.rows[:200]]
+        if _is_index(first) and first[0] not in ("0", "1"):
+            return Tokens.of(row.cell(j) or None for row in rows)
+    return None
+
+
 def _guess_column(job: Job, table: DataTable, taken: tuple[int | None, int | None]) -> int:
     free = [j for j in range(len(table.columns)) if j not in taken]
     if len(free) <= 1:
         return free[0] if free else 0
     first = {j: [row.cell(j) for row in table.rows[:200]] for j in free}
-    likely = [j for j in free if any(first[j]) and not _is_index(first[j])] or free
+    likely = [j for j in free if not _is_index(first[j]) and not _is_remarks(first[j])] or free
     if len(likely) > 1:
         job.found.candidates = tuple(table.keys[j] for j in likely)
         find = Alphabet(job.document).find

@@ -1,6 +1,6 @@
 """The dockable panels. They never call each other; each watches the app state."""
 
-from hmmstudio.gui.panels import chain, simple
+from hmmstudio.gui.panels import chain, data, simple
 from hmmstudio.gui.panels.counting import CountingPanel, InsidePanel
 from hmmstudio.gui.panels.diagnosis import DiagnosisPanel, SizesPanel
 from hmmstudio.gui.panels.graph import GraphPanel
@@ -42,5 +42,11 @@ PANELS: tuple[type[Panel], ...] = (
     SizesPanel,
     DiagnosisPanel,
     simple.HistogramPanel,
+    data.OverviewPanel,
+    data.SegmentsPanel,
+    data.SequencesPanel,
+    data.SymbolsPanel,
+    data.TestPanel,
+    data.MistakesPanel,
     simple.WorkingPanel,
 )

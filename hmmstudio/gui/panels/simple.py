@@ -56,6 +56,16 @@ class PosteriorPanel(TrellisPanel):
 class ViterbiPanel(TrellisPanel):
     key, title = "viterbi", Message("Viterbi")
 
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        copy = button(_("Copy the text"), self._copy)
+        self.tools.insert(0, copy)
+        state.changed.connect(lambda: copy.setVisible(state.shown.parameters.unseen is not None))
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(inference.decoded_sentence(self.state))
+        self.state.notify(Notice(_("Copied.")))
+
 
 class DecodersPanel(PicturePanel):
     key, title = "decoders", Message("Decoders")

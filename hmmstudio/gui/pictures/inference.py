@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QRectF
 
 from hmmstudio.core import HMMError
+from hmmstudio.document.decoding import decoded_text
 from hmmstudio.document.setting import PanelKey
 from hmmstudio.figures import findings, path_list, result_table
 from hmmstudio.figures.beliefs import BeliefsFigure
@@ -15,7 +16,7 @@ from hmmstudio.figures.curves import clamp
 from hmmstudio.figures.decoders import DecodersFigure
 from hmmstudio.figures.frequencies import paint_frequencies
 from hmmstudio.figures.graph import paint_fitted_graph
-from hmmstudio.figures.ink import Ink
+from hmmstudio.figures.ink import Ink, Type
 from hmmstudio.figures.parameters import paint_parameters
 from hmmstudio.figures.rivals import paint_rivals
 from hmmstudio.figures.sampler import SamplerFigure
@@ -39,8 +40,10 @@ from hmmstudio.teaching.stories import StoryName
 from hmmstudio.teaching.tables import ResultTable
 from hmmstudio.teaching.trellis import TrellisStory
 from hmmstudio.teaching.values import Values
+from hmmstudio.teaching.viterbi import ViterbiStory
 
 _MOST_ROUTES = 64
+_LONGEST_SENTENCE = 2000
 PATH_LIST_SHARE = 0.43
 # Narrower than this, the list of all paths and their trellis take turns.
 _ROOM_FOR_BOTH = 720
@@ -103,12 +106,41 @@ def _concepts(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     return Painted()
 
 
+def decoded_sentence(state: AppState) -> str:
+    """A tagger's answer as text."""
+    story, sequence = state.story("viterbi"), state.sequence
+    if (
+        not state.shown.parameters.unseen
+        or not isinstance(story, ViterbiStory)
+        or story.path is None
+        or not sequence
+    ):
+        return ""
+    path = story.results.through_states(story.path)
+    return (
+        decoded_text(sequence.observations, path, state.shown.states)
+        if len(path) <= _LONGEST_SENTENCE
+        else ""
+    )
+
+
 def _trellis(name: StoryName, ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     if not isinstance(story := state.story(name), TrellisStory):
         return hint(ink, area, state.why_no_story(name))
     routes = []
     if isinstance(story, AllPathsStory) and not ink.scene.routes and (listing := _summed_paths(state, story)):
         routes = [row.ref for row in listing.rows if listing.cell is not None and row.log > -math.inf]
+    if isinstance(story, ViterbiStory) and (text := decoded_sentence(state)):
+        is_traced = state.position(name) == story.timeline.end and not state.is_asking
+        ink.text(
+            complex(area.left() + ink.size.margin, area.top() + 10),
+            text * is_traced,
+            Type(ink.size.strong_text, True),
+            ink.theme.accent,
+            "left",
+            area.width() - 2 * ink.size.margin,
+        )
+        area = area.adjusted(0, 16, 0, 0)
     figure = TrellisFigure(ink, area, story, state.position(name), look.first_column)
     figure.paint(routes[:_MOST_ROUTES])
     return Painted(figure.layout.axis, figure.layout)

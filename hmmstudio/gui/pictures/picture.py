@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF
 
 from hmmstudio.figures.ink import Ink
+from hmmstudio.figures.overview import OverviewFigure
 from hmmstudio.figures.time_axis import TimeAxis
 from hmmstudio.figures.trellis_layout import TrellisLayout
 from hmmstudio.gui.state import AppState
@@ -28,6 +29,7 @@ class Painted:
 
     axis: TimeAxis | None = None
     trellis: TrellisLayout | None = None
+    overview: OverviewFigure | None = None
     # In pixels: how much did not fit, and how much of that is scrolled away.
     overflow: complex = 0j
     offset: complex = 0j

@@ -1,0 +1,242 @@
+"""The panels of the Data workspace."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QLineEdit, QMenu
+
+from hmmstudio.document import edit_sequences
+from hmmstudio.document.document import Document
+from hmmstudio.document.evaluation import HeldOut, evaluate_held_out
+from hmmstudio.document.importing import import_file
+from hmmstudio.document.overview import Overview
+from hmmstudio.document.sequences import NamedSequence
+from hmmstudio.figures.curves import qpoint
+from hmmstudio.figures.overview import OverviewFigure
+from hmmstudio.gui.files import ask_for_data
+from hmmstudio.gui.gestures import Gesture
+from hmmstudio.gui.jobs import load_kernels
+from hmmstudio.gui.panels.panel import PicturePanel
+from hmmstudio.gui.picture_view import PictureView
+from hmmstudio.gui.pictures import PICTURES
+from hmmstudio.gui.pictures.data import overview_of
+from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.widgets import button, menu_button
+from hmmstudio.i18n import Message, _
+from hmmstudio.teaching.refs import Ref
+
+_ZOOM = 1.35
+
+
+class _Slide(Gesture):
+    """Dragging the figure, or the window on its map."""
+
+    def __init__(self, state: AppState, figure: OverviewFigure, start: complex, ref: Ref | None) -> None:
+        self._state, self._figure, self._start, self._ref = state, figure, start, ref
+        self._is_on_map = figure.map.adjusted(-6, -6, 6, 6).contains(qpoint(start))
+
+    def click(self) -> None:
+        self.move(self._start, Qt.KeyboardModifier.NoModifier) if self._is_on_map else self._state.pin(
+            self._ref
+        )
+
+    def move(self, point: complex, modifiers: Qt.KeyboardModifier) -> None:
+        figure = self._figure
+        shift = (self._start - point).real / figure.pitch
+        if self._is_on_map:
+            shift = (point.real - figure.map.left()) / figure.map.width() * figure.length - (
+                figure.first + figure.stop
+            ) / 2
+        self._state.zoom_to(figure.fitted((figure.first + shift, figure.stop + shift)))
+
+
+class OverviewView(PictureView):
+    def zoom(self, factor: float, x: float | None = None, shift: float = 0) -> None:
+        """About the step at `x`. `shift` is a share of the window."""
+        if (figure := self.painted.overview) is not None:
+            first, stop = figure.fitted(self.state.window or (0, figure.length))
+            along = 0.5 if x is None else (x - figure.span.left()) / figure.span.width()
+            low, high = figure.fitted((0, (stop - first) / factor))
+            first += (along + shift) * (stop - first) - along * (high - low)
+            self.state.zoom_to(figure.fitted((first, first + high - low)))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turn = event.angleDelta()
+        self.zoom(_ZOOM ** (turn.y() / 120), event.position().x(), -turn.x() / 1200)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        zooms = {Qt.Key.Key_Plus: _ZOOM, Qt.Key.Key_Equal: _ZOOM, Qt.Key.Key_Minus: 1 / _ZOOM}
+        shifts = (
+            {Qt.Key.Key_Left: -0.25, Qt.Key.Key_Right: 0.25}
+            if event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            else {}
+        )
+        if (key := Qt.Key(event.key())) in zooms or key in shifts:
+            self.zoom(zooms.get(key, 1), shift=shifts.get(key, 0))
+        else:
+            super().keyPressEvent(event)
+
+    def gesture_at(self, point: complex, event: QMouseEvent) -> Gesture | None:
+        figure = self.painted.overview
+        return None if figure is None else _Slide(self.state, figure, point, self.ref_at(point))
+
+    def hover(self, point: complex) -> None:
+        super().hover(point)
+        figure = self.painted.overview
+        if figure is not None and self.state.scene.pointed is None:
+            self.setCursor(Qt.CursorShape.OpenHandCursor)
+
+
+class OverviewPanel(PicturePanel):
+    key, title = "overview", Message("Overview")
+    view: OverviewView
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.tools = [
+            button(" − ", partial(self.view.zoom, 1 / 3), tip=_("Zoom out")),
+            button(" + ", partial(self.view.zoom, 3), tip=_("Zoom in (scroll)")),
+            button(_("Fit"), partial(state.zoom_to, None)),
+        ]
+        state.zoomed.connect(self.view.update)
+
+    def new_view(self) -> PictureView:
+        return OverviewView(self.state, PICTURES[self.key])
+
+
+class SegmentsPanel(PicturePanel):
+    key, title = "segments", Message("Segments")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.tools = [
+            button(_("Export as {format}…", format="CSV"), partial(state.table_wanted.emit, "segments"))
+        ]
+        self.view.picked.connect(self._zoom_to)
+        state.zoomed.connect(self._follow)
+
+    def _follow(self) -> None:
+        self.view.update() if self.view.underMouse() else self.view.follow()
+
+    def _zoom_to(self, k: int) -> None:
+        if isinstance(overview := overview_of(self.state), Overview) and k < len(overview.segments.start):
+            first, stop = int(overview.segments.start[k]), int(overview.segments.stop[k])
+            self.state.zoom_to((first - (stop - first) / 4, stop + (stop - first) / 4))
+
+
+class SequencesPanel(PicturePanel):
+    key, title = "sequences", Message("Sequences")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.view.picked.connect(self._select)
+        state.document_changed.connect(self.view.follow)
+
+    def _select(self, index: int) -> None:
+        if index < len(self.state.document.sequences):
+            self.state.select_sequence(index)
+
+
+class SymbolsPanel(PicturePanel):
+    key, title = "symbols", Message("Symbols")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.entry = QLineEdit(placeholderText=_("find…"))
+        self.entry.setAccessibleName(_("Find a symbol"))
+        self.entry.setMaximumWidth(130)
+        self.entry.textChanged.connect(lambda text: state.set_options(symbol_filter=text))
+        self.tools = [self.entry]
+        state.replaced.connect(self.entry.clear)
+
+
+class TestPanel(PicturePanel):
+    key, title = "test", Message("Accuracy")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.start_button = menu_button(_("Test") + " ▾", self._fill_menu, "primary")
+        self.tools = [self.start_button]
+        self.view.picked.connect(self._pick)
+        state.changed.connect(
+            lambda: self.start_button.setEnabled(
+                state.results is not None and not state.why_unsuited(self.key)
+            )
+        )
+
+    def _pick(self, cell: int) -> None:
+        self.state.testing.choose(None if cell == self.state.testing.pick else cell)
+        self.state.panel_offered.emit("mistakes", "segments")
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        document = self.state.document
+        is_labelled = any(each.states for each in document.sequences)
+        menu.addAction(_("On another file…"), partial(ask_for_data, self, self.test_on))
+        menu.addAction(_("Hold out a fifth, and count again from the rest"), self._hold_out).setEnabled(
+            is_labelled
+        )
+        own = partial(self._start, document, _("This document's sequences"), lambda: document.sequences)
+        menu.addAction(_("On this document's sequences"), own).setEnabled(is_labelled)
+
+    def _start(
+        self, document: Document, source: str, sequences_of: Callable[[], Sequence[NamedSequence]]
+    ) -> None:
+        self.state.testing.start(document, source, sequences_of)
+        self.state.panel_offered.emit("mistakes", "segments")
+
+    def test_on(self, path: Path) -> None:
+        document = self.state.document
+        self._start(document, path.name, lambda: import_file(path, document, allow_new_labels=True).sequences)
+
+    def _hold_out(self) -> None:
+        """The model that was tested becomes the document's, so that its mistakes can be seen on the trellis."""
+        state, document = self.state, self.state.document
+
+        def work() -> Iterator[float | HeldOut]:
+            load_kernels()
+            yield from evaluate_held_out(document, seed=state.options.seed)
+
+        def take(item: float | HeldOut) -> None:
+            if isinstance(item, HeldOut) and state.document is document:
+                counted = replace(item.fitted.document, sequences=document.sequences, scenes=document.scenes)
+                state.put(_("Hold out"), counted)
+                self._start(state.document, _("A fifth, held out"), lambda: item.evaluation.sequences)
+                state.notify(
+                    Notice(
+                        _("The model is now counted from the other four fifths. Undo brings back the whole.")
+                    )
+                )
+
+        state.jobs.start(work, take)
+
+
+class MistakesPanel(PicturePanel):
+    key, title = "mistakes", Message("Mistakes")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.view.picked.connect(self._open)
+        state.testing.changed.connect(self.view.follow)
+
+    def _open(self, k: int) -> None:
+        state, evaluation, kept = self.state, self.state.testing.outcome, self.state.testing.mistakes
+        if evaluation is None or k >= len(kept):
+            return
+        owner, t, _truth, guess = (int(field[kept[k]]) for field in evaluation.mistakes)
+        sequence = evaluation.sequences[owner]
+        places = [
+            index
+            for index, each in enumerate(state.document.sequences)
+            if each.observations is sequence.observations
+        ]
+        if places:
+            state.select_sequence(places[0])
+        else:
+            state.edit(_("New sequence"), partial(edit_sequences.add_sequences, sequences=[sequence]))
+        state.panel_wanted.emit("viterbi")
+        state.playback.rewind_to_end("viterbi")
+        state.pin(Ref("delta", t, guess))
