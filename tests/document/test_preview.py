@@ -142,6 +142,7 @@ def test_prose_is_read_as_letters(look):
 def test_asparagine_is_not_a_missing_base(look):
     assert observed(look(">p\nMNLE")) == [[*"MNLE"]]
     assert observed(look(">d\nacnT")) == [["A", "C", None, "T"]]
+    assert observed(look("ACGTNacgtn")) == [[*"ACGT", None] * 2]
 
 
 def test_a_slip_is_placed_on_its_line(look):
@@ -163,3 +164,13 @@ def test_the_resolved_options_give_the_same_again(look, content, name):
     found = look(content, name)
     again = look(content, name, **vars(found.options))
     assert (again.options, observed(again), labels(again)) == (found.options, observed(found), labels(found))
+
+
+@pytest.mark.parametrize("content", ["Café au", "Cafe\u0301 au \n\n", "\x1b[32mCafé\x1b[0m a\u200bu\0"])
+def test_what_cannot_be_seen_changes_no_letters(look, content):
+    assert observed(look(content, tokens="letters")) == [[*"café au"]]
+
+
+def test_years_and_remarks_are_not_the_observations(look):
+    found = look("year,count,remark\n1.0,8,wet\n2.0,3,\n3.0,9,\n4.0,1,\n5.0,2,", "a.csv")
+    assert (found.options.column, found.candidates) == ("count", ())

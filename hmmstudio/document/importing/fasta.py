@@ -59,6 +59,17 @@ def is_over_bases(job: Job) -> bool:
     return set(map(str.upper, job.document.symbols)) in _NUCLEOTIDES
 
 
+def tidy_bare_bases(job: Job) -> None:
+    """A genome saved without its header is read as it would be with one."""
+    found = job.found
+    upper = {name: name.upper() for each in found.sequences for name in each.observations.vocabulary}
+    if set(upper.values()) - {"N"} in _NUCLEOTIDES:
+        found.sequences = [
+            replace(each, observations=each.observations.renamed(upper)) for each in found.sequences
+        ]
+        drop_unread_bases(job)
+
+
 def _unread(job: Job) -> dict[str, None]:
     return dict.fromkeys({"N", "n"} - set(job.document.symbols))
 

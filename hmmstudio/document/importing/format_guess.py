@@ -21,7 +21,7 @@ _SMALLEST_VOCABULARY = 30
 
 def guess_format(job: Job, text: str, suffix: str) -> Format:
     asked, sample = job.asked, text[:_SAMPLE]
-    if is_fasta(text):
+    if is_fasta(text) or (suffix in (".fa", ".fasta", ".fna") and "\n>" in sample):
         return "fasta"
     if suffix == ".conllu" or (suffix != ".tsv" and _CONLLU_LINE.search(sample)):
         return "conllu"

@@ -54,7 +54,7 @@ class Job:
     def check(self, tokens: Tokens, line_of: Callable[[int], int]) -> None:
         """A bad number is refused, and an unknown symbol is pointed out."""
         is_numeric = self.found.kind != "categorical"
-        judge = of_kind(self.found.kind) if is_numeric else self.document
+        judge = of_kind(self.kind or "gaussian") if is_numeric else self.document
         if (is_numeric or self.has_model) and not self.found.unknown and (bad := judge.unknown_in(tokens)):
             step = tokens.first(bad)
             problem = at_line(line_of(step), judge.describe_unknown(tokens, step))

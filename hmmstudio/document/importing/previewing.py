@@ -1,5 +1,6 @@
 """From a path and options to sequences, by way of the reader that the format needs."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -30,6 +31,8 @@ _READERS = {
 # A zip archive, and the container of xls files and of workbooks with a password.
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SHOWN_WIDTH = 300
+# Padding, Ctrl-Z, the marks of joined files and a terminal's colours would make look-alike symbols.
+_INVISIBLE = re.compile("[\0\x1a\u200b\ufeff]|\x1b\\[[\\d;]*m")
 
 
 def preview(path: Path, document: Document, options: ImportOptions | None = None) -> Preview:
@@ -68,8 +71,7 @@ def release() -> None:
 @lru_cache(maxsize=1)
 def _text_of(data: bytes, encoding: str | None) -> tuple[str, str]:
     text, encoding = decode(data, encoding)
-    # Ctrl-Z ends files from old Windows programs.
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a").removesuffix("\n"), encoding
+    return _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n"), encoding
 
 
 def _read(job: Job, data: bytes, suffix: str) -> None:
@@ -128,6 +130,8 @@ def _finish(job: Job) -> None:
     found = job.found
     if fasta.is_over_bases(job):
         fasta.drop_unread_bases(job)
+    elif not job.has_model and found.options.format in ("text", "lines"):
+        fasta.tidy_bare_bases(job)
     if not any(map(len, found.sequences)):
         raise HMMError(Message("“{name}” holds no observations.", name=job.stem))
     check_length(max(map(len, found.sequences)), len(job.document.states))

@@ -1,6 +1,5 @@
 """Sentences that carry their own labels: CoNLL-U, word/TAG lines and segmented Chinese."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
@@ -18,7 +17,6 @@ from hmmstudio.i18n import Message
 
 _FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _WORD_FIELDS, _TAG_FIELDS = ("FORM", "LEMMA"), ("UPOS", "XPOS")
-_INVISIBLE = re.compile("[\ufeff\u200b]")
 
 
 class _Step(NamedTuple):
@@ -86,7 +84,7 @@ def read_conllu(job: Job, text: str) -> None:
 
 
 def _words(text: str) -> Iterator[tuple[int, bool, str]]:
-    for line, content in enumerate(_INVISIBLE.sub("", text).split("\n"), 1):
+    for line, content in enumerate(text.split("\n"), 1):
         for k, word in enumerate(content.split()):
             yield line, k == 0, word
 

@@ -1,6 +1,7 @@
 """Plain text as one sequence, or as one to a line or paragraph."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
@@ -29,6 +30,7 @@ _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
 def read_plain(job: Job, text: str) -> None:
+    text = unicodedata.normalize("NFC", text)
     asked, found, is_lines = job.asked, job.found, job.found.options.format == "lines"
     job.offer(
         tokens=("characters", "letters", "words"), empty_rows=() if is_lines else ("skip", "missing", "break")
@@ -120,7 +122,7 @@ def _cutter(document: Document, rule: TokenRule | None, has_model: bool) -> Call
 
     def cut(text: str) -> Tokens:
         if rule == "letters":
-            return resolve(_NOT_LETTERS.sub(" ", text.lower()).lstrip())
+            return resolve(_NOT_LETTERS.sub(" ", text.rstrip().lower()).lstrip())
         tokens = resolve(text.split() if rule == "words" else text.replace("\n", ""))
         # In running text a question mark is just that.
         is_running = rule == "characters" and " " in tokens.vocabulary
