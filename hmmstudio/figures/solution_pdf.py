@@ -1,6 +1,6 @@
 """A worked solution on A4 pages. Blocks become strips, which are never split, and strips fill pages."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
 
@@ -37,29 +37,42 @@ class _Strip:
 
 def solution_as_pdf(solution: Solution, scene: Scene) -> bytes:
     """Paper is white, whatever the scene's theme. A `QApplication` must exist."""
-    pages = _paginated(list(_strips(solution)))
+    *_counts, pdf = booklet(solution.title, [(solution, scene)])
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+def booklet(title: str, parts: Iterable[tuple[Solution, Scene]]) -> Iterator[int | bytes]:
+    """Each part begins a page, and numbers its own. Yields how many are done, and last the PDF."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
-    writer.setTitle(solution.title)
+    writer.setTitle(title)
     writer.setCreator("HMM Studio")
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
     writer.setResolution(_DOTS_PER_INCH)
     with QPainter(writer) as painter:
-        ink = Ink(painter, Scene(scene.document, LIGHT, scene.formatter))
-        for number, page in enumerate(pages, 1):
-            if number > 1:
-                writer.newPage()
-            for top, strip in page:
-                painter.save()
-                painter.translate(_MARGIN, _MARGIN + top)
-                strip.paint(ink)
-                painter.restore()
-            foot = complex(_MARGIN, _MARGIN + _HEIGHT + 50)
-            ink.text(foot, solution.title, _FOOTER, LIGHT.muted, "left", 0.8 * _WIDTH)
-            ink.text(foot + _WIDTH, f"{number} / {len(pages)}", _FOOTER, LIGHT.muted, "right")
-    return bytes(buffer.data().data())
+        for done, (solution, scene) in enumerate(parts):
+            ink = Ink(painter, Scene(scene.document, LIGHT, scene.formatter))
+            pages = _paginated(list(_strips(solution)))
+            for number, page in enumerate(pages, 1):
+                if done or number > 1:
+                    writer.newPage()
+                _paint_page(ink, page, solution.title, f"{number} / {len(pages)}")
+            yield done + 1
+    yield bytes(buffer.data().data())
+
+
+def _paint_page(ink: Ink, page: Sequence[tuple[float, _Strip]], title: str, number: str) -> None:
+    for top, strip in page:
+        ink.painter.save()
+        ink.painter.translate(_MARGIN, _MARGIN + top)
+        strip.paint(ink)
+        ink.painter.restore()
+    foot = complex(_MARGIN, _MARGIN + _HEIGHT + 50)
+    ink.text(foot, title, _FOOTER, LIGHT.muted, "left", 0.8 * _WIDTH)
+    ink.text(foot + _WIDTH, number, _FOOTER, LIGHT.muted, "right")
 
 
 def _paginated(strips: Sequence[_Strip]) -> list[list[tuple[float, _Strip]]]:

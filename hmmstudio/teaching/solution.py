@@ -50,7 +50,7 @@ _TIME_HEADS = (letter_cell("t"), letter_cell("o", Run("t", script="sub")))
 def solve(results: Results, formatter: Formatter, title: str) -> Solution:
     """Raises `HMMError` if there is nothing to solve, or far too much."""
     _check_size(results.n_states, len(results.model.emission.symbols), results.length)
-    solver = _Solver(results, formatter)
+    solver = Solver(results, formatter)
     sections = (
         solver.problem,
         solver.densities,
@@ -77,9 +77,12 @@ def _check_size(states: int, symbols: int, length: int) -> None:
         )  # fmt: skip
 
 
-class _Solver:
+class Solver:
+    """Each public method gives one section."""
+
     def __init__(self, results: Results, formatter: Formatter) -> None:
         self.results, self.formatter = results, formatter
+        self.values = Values(results, "plain")
         # A solution must not give away the true states.
         self.options = Options(formatter, curtained=True)
         self.states, self.times = range(results.n_states), range(results.length)
@@ -89,8 +92,8 @@ class _Solver:
             ends = {*self.times[:_FIRST_WORKED], *self.times[-_LAST_WORKED:]}
             self.worked = sorted(ends | {results.forward.impossible_at or 0})
 
-    def problem(self) -> Iterator[Block]:
-        results, mode = self.results, self.formatter.mode
+    def givens(self) -> Iterator[Block]:
+        results = self.results
         yield Heading(_("The model and the observations"))
         yield from self._model(results.parameter)
         shown = ends_of(self.times, _MOST_LISTED_OBSERVATIONS, _MOST_LISTED_OBSERVATIONS // 8)
@@ -98,6 +101,10 @@ class _Solver:
         yield Paragraph(
             _("The observations are O = ({listed}), so T = {T:,}.", listed=listed, T=results.length)
         )
+
+    def problem(self) -> Iterator[Block]:
+        results, mode = self.results, self.formatter.mode
+        yield from self.givens()
         if results.has_densities:
             yield Paragraph(
                 _(
@@ -223,6 +230,7 @@ class _Solver:
             yield Paragraph(_("There is no update: with no possible path, there is nothing to count."))
             return
         if results.length > 1:
+            yield Paragraph(_("First comes ξ, the chance of each move from each step to the next."))
             yield from self._xi()
         update = Update(results, self.formatter.mode)
 
@@ -258,10 +266,13 @@ class _Solver:
         yield Paragraph(str(after.sentence))
         yield from map(self._working, (replace(after, value=update.values.likelihood), after))
 
+    def xi(self) -> Iterator[Block]:
+        yield Heading(_("The chance of each move, ξ"))
+        yield from self._xi()
+
     def _xi(self) -> Iterator[Block]:
         story, notation = PosteriorStory(self.results, self.options), self.formatter.notation
         pairs = [(i, j) for i in self.states for j in self.states]
-        yield Paragraph(_("First comes ξ, the chance of each move from each step to the next."))
         yield from self._sweep(story, self.worked[:-1], lambda t: [Ref("xi", t, i, j) for i, j in pairs])
 
         def row(place: tuple[int, int]) -> Row:

@@ -1,0 +1,104 @@
+"""Help with one cell, in stages: what feeds it, the formula, the numbers, the answer."""
+
+from dataclasses import replace
+
+from hmmstudio.core import HMMError
+from hmmstudio.i18n import Message
+from hmmstudio.teaching.backward import BackwardStory
+from hmmstudio.teaching.forward import ForwardStory
+from hmmstudio.teaching.notation import name_of
+from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.posterior import PosteriorStory
+from hmmstudio.teaching.practice.exercises import Exercise, require
+from hmmstudio.teaching.practice.sheets import in_working_order
+from hmmstudio.teaching.refs import Ref
+from hmmstudio.teaching.results import MISSING, Results
+from hmmstudio.teaching.steps import Step
+from hmmstudio.teaching.story import Options, SequenceStory
+from hmmstudio.teaching.update import NEW, Update
+from hmmstudio.teaching.viterbi import ViterbiStory
+from hmmstudio.teaching.working import Working, write_out
+
+STAGES = 4
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_OLD = {new: old for old, new in NEW.items()}
+_STORIES: dict[str, type[SequenceStory]] = {
+    "alpha": ForwardStory,
+    "likelihood": ForwardStory,
+    "beta": BackwardStory,
+    "gamma": PosteriorStory,
+    "xi": PosteriorStory,
+}
+
+
+def hint(results: Results, ref: Ref, stage: int, exercise: Exercise | None = None) -> Step:
+    """`stage` runs from 1 to 4. The exercise only says from which end P(O | λ) is worked out."""
+    step = _step(results, ref, exercise)
+    feeds = _feeds(results, ref, step)
+    if stage <= 1:
+        return Step(_in_words(results, ref, feeds), "", marks=feeds)
+    if stage == 2:
+        # Viterbi's own sentences name the winner.
+        tells = ref.quantity in ("delta", "psi", "best", "path") or not results.is_possible
+        return Step(Message("This is the formula.") if tells else step.sentence, step.formula, marks=feeds)
+    if stage == 3:
+        return replace(step.as_question(), marks=feeds)
+    return replace(step, marks=feeds)
+
+
+def write_hint(
+    results: Results, ref: Ref, stage: int, formatter: Formatter, exercise: Exercise | None = None
+) -> Working:
+    """The hint's mathematics: none at stage 1, only the formula at 2, and with "?" for the result at 3."""
+    step = hint(results, ref, stage, exercise)
+    # ψ and the path's last state share their step with a number, which has to be hidden with them.
+    asked = (step.subject or ref) if stage == 3 else None
+    return write_out(replace(step, marks=()), results.alphabet, replace(formatter, mode="plain", asked=asked))
+
+
+def _step(results: Results, ref: Ref, exercise: Exercise | None) -> Step:
+    require(results, "forward")
+    step = None
+    if ref in in_working_order(results):
+        if ref.quantity in _OLD:
+            return Update(results, "plain").parameter(ref._replace(quantity=_OLD[ref.quantity]))
+        from_beta = ref.quantity == "likelihood" and exercise == "backward"
+        story = BackwardStory if from_beta else _STORIES.get(ref.quantity, ViterbiStory)
+        step = story(results, Options(curtained=True)).explain(ref)
+    if step is None:
+        raise HMMError(Message("This problem has no such cell."))
+    return step
+
+
+def _feeds(results: Results, ref: Ref, step: Step) -> tuple[Ref, ...]:
+    states, last = range(results.n_states), results.length - 1
+    if ref.quantity == "path" and ref.t < last:
+        # The whole column, since the one cell that matters would give away the next state.
+        return Ref("path", ref.t + 1), *(Ref("psi", ref.t + 1, i) for i in states)
+    used = step.uses() - {step.subject}
+    if Ref("departures", i=ref.i) in used:
+        used |= {Ref("gamma", t, ref.i) for t in range(last)}
+    if Ref("visits", i=ref.i) in used:
+        used |= {Ref("gamma", t, ref.i) for t in range(last + 1) if results.codes[t] != MISSING}
+    unasked = ("departures", "visits", *(("emission", "density") if ref.quantity == "psi" else ()))
+    feeds = (each for each in used if each.quantity not in unasked)
+    return tuple(sorted(feeds, key=lambda each: (each.is_parameter, each.quantity == "emission", each)))
+
+
+def plain_name(ref: Ref, results: Results) -> str:
+    """A cell's name with no markup, such as α₂(1)."""
+    parts = []
+    for run in name_of(ref, results.alphabet, "li-hang"):
+        text = run.text.translate(_LOWERED) if run.script == "sub" else run.text
+        parts.append(
+            text.replace("2", "²") if run.script == "super" else text + "\u0302" * (run.style == "hatted")
+        )
+    return "".join(parts)
+
+
+def _in_words(results: Results, ref: Ref, feeds: tuple[Ref, ...]) -> Message:
+    if ref.quantity == "path" and ref.t < results.length - 1:
+        return Message("It comes from the path's state at t = {t}, and from ψ at that step.", t=ref.t + 2)
+    if not feeds:
+        return Message("No other cell feeds this one. It follows from the definition.")
+    return Message("It comes from {cells}.", cells=", ".join(plain_name(each, results) for each in feeds))

@@ -1,0 +1,101 @@
+"""The known mistakes, where each can be made, and what to say about it."""
+
+from collections.abc import Sequence
+from functools import cache, reduce
+from typing import Literal, NamedTuple
+
+from hmmstudio.i18n import Message
+from hmmstudio.teaching.refs import Quantity
+
+Cause = Literal[
+    "transposed", "no_emission", "wrong_time", "wrong_state", "no_start", "bare_beta", "sum_for_max", "max_for_sum",
+    "beta_index", "column_maxima", "from_zero", "not_normalised", "last_step", "decimal_point",
+]  # fmt: skip
+
+
+class Slip(NamedTuple):
+    """One way of making a mistake. `way` is a shift in time, or a state, or one of the two below."""
+
+    cause: Cause | None = None
+    way: int = 0
+
+
+NONE = Slip()
+# The emission of the state that a move leaves.
+SOURCE = -1
+# The emission is left out only after the first column.
+LATER = 1
+
+_TIMES = (Slip("wrong_time", -1), Slip("wrong_time", 1))
+_SHIFTS = (Slip("beta_index", -1), Slip("beta_index", 1))
+_MOVES = (Slip("transposed"), Slip("no_emission"), Slip("wrong_state", SOURCE))
+_SWEEP = (*_MOVES, *_TIMES, Slip("no_start"))
+_IN_ONE_CELL: dict[Quantity, tuple[Slip, ...]] = {
+    "alpha": (*_SWEEP, Slip("max_for_sum")),
+    "delta": (*_SWEEP, Slip("sum_for_max")),
+    "beta": (*_MOVES, *_SHIFTS, Slip("max_for_sum")),
+    "likelihood": (Slip("max_for_sum"), Slip("no_start"), Slip("no_emission"), Slip("bare_beta"), _TIMES[1]),
+    "best": (Slip("sum_for_max"),),
+    "gamma": (Slip("not_normalised"), *_SHIFTS),
+    "xi": (*_MOVES, *_TIMES, _SHIFTS[0], Slip("not_normalised")),
+    "new_transition": (Slip("not_normalised"), Slip("last_step"), Slip("transposed")),
+    "new_emission": (Slip("not_normalised"),),
+    "psi": (Slip("transposed"), Slip("column_maxima")),
+    "path": (Slip("column_maxima"),),
+}
+
+
+@cache
+def slips_in(quantity: Quantity, n_states: int) -> tuple[Slip, ...]:
+    has_row = quantity in ("alpha", "delta")
+    return (*_IN_ONE_CELL.get(quantity, ()), *(Slip("wrong_state", k) for k in range(n_states * has_row)))
+
+
+def slips_before(quantity: Quantity) -> tuple[Slip, ...]:
+    """Those that may run through all the working that was not typed in."""
+    if quantity in ("alpha", "delta", "best"):
+        return (
+            *_SWEEP,
+            Slip("no_emission", LATER),
+            Slip("max_for_sum" if quantity == "alpha" else "sum_for_max"),
+        )
+    if quantity == "beta":
+        return _IN_ONE_CELL[quantity]
+    if quantity == "likelihood":
+        return (*slips_before("alpha"), *_SHIFTS)
+    # Shares crowd between 0 and 1, where a longer list would often fit by chance.
+    return Slip("transposed"), _SHIFTS[0]
+
+
+_CLAUSES: dict[Cause, Message] = {
+    "transposed": Message("the move is read the wrong way round, as if A were transposed"),
+    "no_emission": Message("the emission b is left out"),
+    "wrong_time": Message("the emission b is taken for the observation of another step"),
+    "wrong_state": Message("the emission b is taken from the row of another state"),
+    "no_start": Message("π is left out"),
+    "bare_beta": Message("the first column of β is added up without π and the first emission"),
+    "sum_for_max": Message("the terms are added up, where Viterbi keeps only the largest"),
+    "max_for_sum": Message("only the largest term is kept, where all must be added up"),
+    "beta_index": Message("β is off by one step (β at t covers the observations from t + 1 on)"),
+    "column_maxima": Message("the largest δ of a column is picked, without regard to the move that follows"),
+    "from_zero": Message("the states are counted from 0, where the textbook counts from 1"),
+    "not_normalised": Message("the division by the total is left out"),
+    "last_step": Message("γ is added up to the last step, from which there is no move"),
+    "decimal_point": Message("the decimal point has slipped"),
+}
+
+
+def sentence_for(causes: Sequence[Cause]) -> Message:
+    if not causes:
+        return Message(
+            "This is not right, and no common mistake explains it. Check the arithmetic, or take a hint."
+        )
+    clauses = [_CLAUSES[cause] for cause in causes]
+    if len(clauses) == 1:
+        return Message("This is what comes out if {mistake}.", mistake=clauses[0])
+    either = reduce(
+        lambda first, second: Message("{first}; or {second}", first=first, second=second), clauses
+    )
+    return Message(
+        "More than one mistake gives this, so the cause is not certain: {mistakes}.", mistakes=either
+    )

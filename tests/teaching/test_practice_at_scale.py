@@ -1,0 +1,92 @@
+"""The checker against simulated students. HMMSTUDIO_TEST_PROBLEMS=1000 is the full run; -s prints its figures."""
+
+import os
+from collections import Counter
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+from hmmstudio import core
+from hmmstudio.teaching.practice import EXERCISES, check
+from hmmstudio.teaching.practice.generator import draw
+from tests.teaching.students import Student, significant, without_zeros
+from tests.teaching.telling import results_of
+
+COUNT = int(os.environ.get("HMMSTUDIO_TEST_PROBLEMS", "50"))
+SWEEPS = [("forward", "alpha"), ("viterbi", "delta")]
+MOVES = [*SWEEPS, ("backward", "beta"), ("posterior", "xi")]
+PLACES = {
+    "transposed": MOVES,
+    "no_emission": [*MOVES, ("backward", "likelihood")],
+    "wrong_time": [*SWEEPS, ("posterior", "xi")],
+    "wrong_state": MOVES,
+    "no_start": [*SWEEPS, ("backward", "likelihood")],
+    "sum_for_max": [("viterbi", "delta"), ("viterbi", "best")],
+    "max_for_sum": [("forward", "alpha"), ("backward", "beta"), ("forward", "likelihood")],
+    "beta_index": [("backward", "beta"), ("posterior", "gamma"), ("posterior", "xi")],
+    "column_maxima": [("viterbi", "path")],
+    "from_zero": [("viterbi", "psi")],
+    "not_normalised": [("posterior", "gamma"), ("posterior", "xi"), ("update", "new_transition")],
+    "last_step": [("update", "new_transition")],
+    "decimal_point": [*MOVES, ("posterior", "gamma")],
+}
+
+
+def problem(seed, greedy_fails=False):
+    random = Random(seed)
+    drawn = draw(random.randint(2, 4), random.randint(2, 3), random.randint(3, 6), random, greedy_fails)
+    model = core.HMM(
+        drawn.start, drawn.transition, core.Categorical(drawn.emission), list("ABCD"[: len(drawn.start)])
+    )
+    return results_of(model, list(drawn.codes))
+
+
+def verdicts(results, answers):
+    return {mark.verdict for mark in check(results, answers).marks.values()}
+
+
+@pytest.mark.parametrize("exercise", EXERCISES)
+def test_working_rounded_to_three_digits_is_right(exercise):
+    for seed in range(COUNT):
+        results, random = problem(seed), Random(seed)
+        for write, carries in ((significant, True), (without_zeros, True), (significant, False)):
+            answers = Student(results, write=write, carries=carries).does(exercise)
+            some = dict(random.sample(list(answers.items()), len(answers) // 4))
+            lone = dict([random.choice(list(answers.items()))])
+            for typed in (answers, some, lone, dict([answers.popitem()])):
+                assert verdicts(results, typed) == {"right"}, (seed, typed)
+
+
+def first_change(honest, mistaken):
+    """The first cell that differs, unless it does so by no more than rounding."""
+    ref = next((ref for ref in honest if honest[ref] != mistaken[ref]), None)
+    if ref is None or ref.quantity in ("psi", "path"):
+        return ref
+    right, wrong = Fraction(honest[ref]), Fraction(mistaken[ref])
+    return ref if abs(wrong - right) > right / 40 else None
+
+
+@pytest.mark.parametrize("mistake", PLACES)
+def test_a_planted_mistake_is_located_and_named(mistake):
+    tally = Counter()
+    for seed in range(COUNT):
+        results, random = problem(seed, mistake == "column_maxima"), Random(seed)
+        exercise, table = random.choice(PLACES[mistake])
+        honest = Student(results).does(exercise)
+        cells = [ref for ref in honest if ref.quantity == table]
+        for place in (table, random.choice(cells)):
+            answers = Student(results, mistake, place).does(exercise)
+            if (planted := first_change(honest, answers)) is None:
+                continue
+            report = check(results, answers)
+            assert report.first_wrong == planted, (seed, place)
+            causes = report.marks[planted].causes
+            assert mistake in causes, (seed, place)
+            if place == planted and mistake != "from_zero":
+                wrong = {ref for ref, mark in report.marks.items() if mark.verdict == "wrong"}
+                assert wrong <= {planted, planted._replace(quantity="psi")}, (seed, place)
+            tally[len(causes) == 1] += 1
+    print(f"\n{mistake}: {tally.total()} planted, {tally[True] / tally.total():.1%} named alone")
+    # A small run has too few cases to hold each mistake to the full standard.
+    assert tally[True] >= (0.95 if COUNT >= 1000 else 0.85) * tally.total()
