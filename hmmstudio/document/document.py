@@ -168,7 +168,7 @@ class Parameters:
         is_square = len(rows) == len(self.columns(table)) > 1
         return is_square and self.has_probabilities(table) and looks_transposed([row.cells for row in rows])
 
-    @property
+    @cached_property
     def has_drafts(self) -> bool:
         return any(self.drafts()) or any(self.histories.drafts())
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pyqtgraph
@@ -36,6 +36,7 @@ def _plot() -> pyqtgraph.PlotWidget:
     )
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.hideButtons()
+    plot.getPlotItem().layout.setContentsMargins(0, 0, 0, 0)
     return plot
 
 
@@ -52,7 +53,7 @@ class Axes:
         title: str,
         x_title: str = "",
     ) -> None:
-        self.ink, theme, plot, style = ink, ink.theme, _plot(), Type(ink.size.small_text)
+        self.ink, theme, style = ink, ink.theme, Type(ink.size.small_text)
         ink.text(
             complex(area.left() + 2, area.top() + _TITLE / 2 - 1),
             title,
@@ -70,19 +71,26 @@ class Axes:
         )
         pad = max(last - first, 1) * min(max(12 / area.width(), 0.03), 0.2)
         self._x_range = first - pad, max(last, first + 1) + 1.6 * pad
-        left, bottom = plot.getAxis("left"), plot.getAxis("bottom")
-        left.spacing, bottom.spacing = (
+        self._spacings = (
             tick_spacing(self.high - self.low, min(area.height() / 26, 7)),
             max(tick_spacing(last - first + 1, area.width() / (62 if last > 12 else 30)), 1),
         )
-        for axis in (left, bottom):
-            axis.setPen(None)
-            axis.setTextPen(theme.muted)
-            axis.setTickFont(font(style.size))
-        left.setWidth(
-            max(text_width(tick_text(level, left.spacing), style) for level in (self.low, self.high)) + 14
+        labels = max(
+            text_width(tick_text(level, self._spacings[0]), style) for level in (self.low, self.high)
         )
-        bottom.setHeight(style.size + 9)
+        self.box = area.adjusted(labels + 14, 0, 0, -style.size - 9)
+        ink.still((self.low, self.high, self._x_range), area, partial(self._paint, area))
+
+    def _paint(self, area: QRectF) -> None:
+        ink, plot, box = self.ink, _plot(), self.box
+        left, bottom = plot.getAxis("left"), plot.getAxis("bottom")
+        for axis, spacing in zip((left, bottom), self._spacings, strict=True):
+            axis.spacing = spacing
+            axis.setPen(None)
+            axis.setTextPen(ink.theme.muted)
+            axis.setTickFont(font(ink.size.small_text))
+        left.setWidth(box.left() - area.left())
+        bottom.setHeight(area.bottom() - box.bottom())
         plot.setRange(xRange=self._x_range, yRange=(self.low, self.high), padding=0)
         plot.getPlotItem().setGeometry(QRectF(QPointF(), area.size()))
         plot.getPlotItem().layout.activate()
@@ -91,19 +99,12 @@ class Axes:
         ink.painter.setBrush(Qt.BrushStyle.NoBrush)  # it would fill the plot with the last one used
         plot.scene().render(ink.painter, area, QRectF(QPointF(), area.size()))
         ink.painter.restore()
-        self.box: QRectF = plot.getViewBox().geometry().translated(area.topLeft())
         # Not pyqtgraph's own lines, whose pen many SVG viewers lack.
         ticks = range(math.ceil(self.low / left.spacing), math.floor(self.high / left.spacing) + 1)
         heights = [self.point(0, k * left.spacing).imag * 1j for k in ticks]
-        ink.lines(((self.box.left() + y, self.box.right() + y) for y in heights), theme.faint)
-        ink.polyline(
-            [
-                from_qpoint(corner)
-                for corner in (self.box.topLeft(), self.box.bottomLeft(), self.box.bottomRight())
-            ],
-            theme.edge,
-            ink.size.hairline,
-        )
+        ink.lines(((box.left() + y, box.right() + y) for y in heights), ink.theme.faint)
+        corners = (box.topLeft(), box.bottomLeft(), box.bottomRight())
+        ink.polyline(list(map(from_qpoint, corners)), ink.theme.edge, ink.size.hairline)
 
     def point(self, x: float, y: float) -> complex:
         (first, last), corner = self._x_range, from_qpoint(self.box.bottomLeft())
@@ -119,8 +120,13 @@ class Axes:
     def curve(self, first: int, values: ArrayLike, colour: QColor, width: float) -> None:
         ys = np.clip(np.asarray(values, float), 2 * self.low - self.high, None)
         picks = np.unique(np.linspace(0, len(ys) - 1, min(len(ys), _MOST_POINTS)).astype(int))
+        origin = self.point(first, self.low)
+        unit = self.point(first + 1, self.high) - origin
         with self.ink.clipped(self.box):
-            self.ink.polyline([self.point(first + k, ys[k]) for k in picks.tolist()], colour, width)
+            points = (
+                origin + picks * unit.real + 1j * (ys[picks] - self.low) / (self.high - self.low) * unit.imag
+            )
+            self.ink.polyline(points.tolist(), colour, width)
 
     def level(self, y: float, colour: QColor) -> None:
         height = self.point(0, y).imag * 1j

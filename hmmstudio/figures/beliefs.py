@@ -1,7 +1,7 @@
 """Filtering above smoothing, on one time axis that runs on into the forecast."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -160,15 +160,22 @@ class BeliefsFigure:
             top, bottom = edges[t - times.start, k - 1] if k else 0, edges[t - times.start, k]
             return QRectF(x(t) - pitch / 2 + margin, band.top() + top, pitch - 2 * margin, bottom - top)
 
-        for t in times if pitch >= _NARROWEST_BAR or quantity == "outlook" else ():
-            ink.shape(
-                QRectF(x(t) - pitch / 2 + margin, band.top(), pitch - 2 * margin, band.height()),
-                ink.theme.control,
-                corner=0,
-            )
-            for k in np.flatnonzero(np.diff(edges[t - times.start], prepend=0) > 0.3).tolist():
-                with ink.faded(ease(self._done(quantity, t, k))):
+        def paint_bar(t: int, bar: QRectF, dones: Sequence[tuple[int, float]]) -> None:
+            ink.shape(bar, ink.theme.control, corner=0)
+            for k, done in dones:
+                with ink.faded(ease(done)):
                     self._paint_segment(segment(t, k), quantity, t, k, colour_of(k))
+
+        for t in times if pitch >= _NARROWEST_BAR or quantity == "outlook" else ():
+            bar = QRectF(x(t) - pitch / 2 + margin, band.top(), pitch - 2 * margin, band.height())
+            shown = np.flatnonzero(np.diff(edges[t - times.start], prepend=0) > 0.3).tolist()
+            first, last = (self._done(quantity, t, k) for k in (0, edges.shape[1] - 1))
+            dones = tuple((k, first if first == last else self._done(quantity, t, k)) for k in shown)
+            ink.still(
+                (self.story, quantity, t, dones),
+                bar.adjusted(-1, -1, 1, 1),
+                partial(paint_bar, t, bar, dones),
+            )
         for ref in marked:
             k = ref.j if quantity == "outlook" else ref.i
             area, style = segment(ref.t, k), Type(ink.size.small_text, True)

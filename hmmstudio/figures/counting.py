@@ -1,5 +1,8 @@
 """A cursor over the sequences, and the tables that its tallies fall into."""
 
+from collections.abc import Hashable
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
@@ -61,7 +64,12 @@ class CountingFigure:
             )
         with ink.clipped(self.axis.span):
             for k in self.axis.visible:
-                self._paint_step(k, story.walk[k])
+                lit = frozenset(ref for ref in ink.lit if ref.t in (story.walk[k].t, story.walk[k].t - 1))
+                look: Hashable = (story, k, k == self.cursor, clamp(2 * (self.position - k), 0, 1), lit)
+                room = QRectF(
+                    self.axis.x(k - 1), top, 1.6 * self.axis.pitch, _OBSERVATIONS + self.states_height + 6
+                )
+                ink.still(look, room, partial(self._paint_step, k, story.walk[k]))
         self.axis.paint_overview(
             ink,
             len(story.walk),
@@ -91,8 +99,27 @@ class CountingFigure:
                 "left",
             )
         for table in TABLES:
-            self._paint_table(table)
+            # The tables change only as tallies land, and in the cell being divided.
+            is_dividing = self.address.phase == table
+            look = (
+                story,
+                table,
+                self.tallied,
+                self.cursor,
+                self.address if is_dividing else self.address.phase,
+                ink.scene.subject,
+                ink.scene.terms_shown == np.inf,
+            )
+            ink.still(look, self.tables.adjusted(0, -4, 2, 2), partial(self._paint_table, table))
+        if (live := self._live_cell) is not None:
+            self._paint_cell(*live)
         self._paint_falling()
+
+    @property
+    def _live_cell(self) -> tuple[Table, int, int] | None:
+        table = next((table for table in TABLES if table == self.address.phase), None)
+        shift = table == "emission" and self.story.is_numeric
+        return None if table is None else (table, self.address.t, self.address.state + shift)
 
     def slot(self, k: int) -> QRectF:
         """Where a step's state is shown."""
@@ -204,7 +231,8 @@ class CountingFigure:
             elif table == "emission":
                 ink.named_ball(at, 7.5, column, small._replace(bold=False), self.width)
             for row in range(1 if table == "start" else self.n):
-                self._paint_cell(table, row, k)
+                if (table, row, k) != self._live_cell:
+                    self._paint_cell(table, row, k)
 
     def _paint_cell(self, table: Table, row: int, k: int) -> None:
         """The count, and once its row is divided the new value: beside or beneath it, or else in its place."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
@@ -13,7 +14,8 @@ from hmmstudio.figures.emissions import paint_emission
 from hmmstudio.figures.graph_layout import Camera, Edge, GraphLayout, Skeleton, fitted, lay_out, skeleton_of
 from hmmstudio.figures.ink import Ink, Type, is_lettered, text_width
 from hmmstudio.figures.scene import Scene
-from hmmstudio.teaching.numbers import Number
+from hmmstudio.figures.theme import LIGHT
+from hmmstudio.teaching.numbers import Formatter, Number
 from hmmstudio.teaching.refs import Ref, parameter
 from hmmstudio.teaching.story import Traffic
 
@@ -35,41 +37,75 @@ def value_text(scene: Scene, ref: Ref) -> str:
 
 
 def graph_layout(scene: Scene, skeleton: Skeleton, camera: Camera) -> GraphLayout:
-    widest = max((len(value_text(scene, ref)) for ref in skeleton.edges), default=0)
-    return lay_out(skeleton, camera, scene.theme.size, int(clamp(widest, 3, 5)))
+    return lay_out(
+        skeleton, camera, scene.theme.size, _label_length(scene.document, scene.formatter, skeleton)
+    )
 
 
-def paint_graph(ink: Ink, layout: GraphLayout, selected: Collection[int | Ref] = ()) -> None:
+@lru_cache(maxsize=4)
+def _label_length(document: Document, formatter: Formatter, skeleton: Skeleton) -> int:
+    scene = Scene(document, LIGHT, formatter)
+    return int(clamp(max((len(value_text(scene, ref)) for ref in skeleton.edges), default=0), 3, 5))
+
+
+def paint_graph(ink: Ink, area: QRectF, layout: GraphLayout, selected: Collection[int | Ref] = ()) -> None:
     """`selected` holds states by index and edges by reference."""
     lit = {ref._replace(past=()) for ref in ink.lit} | {item for item in selected if isinstance(item, Ref)}
     traffic = ink.scene.traffic or Traffic()
-    graph_traffic.paint_classes(ink, layout, traffic)
+    if traffic.classes:
+        ink.still(("classes", layout), area, partial(graph_traffic.paint_classes, ink, layout, traffic))
     active = {ref.state for ref in (ink.scene.subject, ink.scene.pointed) if ref and not ref.is_parameter}
     for state, centre in enumerate(layout.states):
         if state in selected or state in active:
             colour = ink.theme.accent if state in selected else ink.scene.state_colour(state)
             ink.halo(box_around(centre, 2 * layout.radius, 2 * layout.radius), colour)
-    edges = sorted(layout.edges, key=lambda edge: edge.ref in lit)
-    for edge in edges:
-        _paint_edge(ink, layout, edge, edge.ref in lit, edge.ref in selected)
+    lit_edges = [edge for edge in layout.edges if edge.ref in lit]
+    ink.still(("edges", layout), area, partial(_paint_edges, ink, layout))
+    for edge in lit_edges:
+        _paint_edge(ink, layout, edge, True, edge.ref in selected)
     for symbol, centre in enumerate(layout.symbols):
         ink.ball(centre, layout.symbol_radius, symbol)
         name = ink.scene.document.symbols[symbol]
         if not is_lettered(name):
             below = centre + (layout.symbol_radius + layout.text_size) * 1j
             ink.text(below, name, Type(layout.text_size), width=2.6 * layout.radius)
-    for state in range(len(layout.states)):
-        _paint_state(ink, layout, state, state in selected, traffic)
+    for state, centre in enumerate(layout.states):
+        marks = frozenset(
+            ref for ref in ink.lit if ref.state == state and ref.quantity in ("start", "emission")
+        )
+        look = (
+            state,
+            layout,
+            marks,
+            state in selected,
+            traffic.shares[state] if traffic.shares else bool(traffic.classes),
+        )
+        room = box_around(centre, 2 * layout.radius + 12, 2 * layout.radius + 12)
+        ink.still(look, room, partial(_paint_state, ink, layout, state, state in selected, traffic))
+
+    def paint_label(edge: Edge, ref: Ref, is_lit: bool) -> None:
+        ink.tag(
+            edge.label,
+            value_text(ink.scene, ref),
+            Type(layout.text_size, True),
+            _value_colour(ink, ref, is_lit),
+            ref,
+        )
+
+    def paint_labels() -> None:
+        for edge in (edge for edge in layout.edges if edge.has_room):
+            paint_label(edge, edge.ref, False)
+
+    ink.still(("labels", layout, ink.scene.pointed), area, paint_labels)
     # With a longer memory, an edge shows the value of whichever history is in use.
     in_use = {
         ref._replace(past=()): ref for ref in ink.lit if ref.past and ink.scene.document.parameters.holds(ref)
     }
-    for edge in edges:
-        if edge.has_room or edge.ref in lit:
-            ref = in_use.get(edge.ref, edge.ref)
-            colour = _value_colour(ink, ref, edge.ref in lit)
-            ink.tag(edge.label, value_text(ink.scene, ref), Type(layout.text_size, True), colour, ref)
-
+    for edge in lit_edges:
+        if edge.ref in in_use:  # its label may be shorter than the one that it has to hide
+            hidden = text_width(value_text(ink.scene, edge.ref), Type(layout.text_size, True))
+            ink.shape(box_around(edge.label, hidden + 2, layout.text_size), ink.theme.card, corner=0)
+        paint_label(edge, in_use.get(edge.ref, edge.ref), True)
     graph_traffic.paint_moving(ink, layout, traffic)
     pointed = ink.scene.pointed
     if pointed and pointed.quantity == "emission" and ink.scene.document.parameters.is_numeric:
@@ -90,7 +126,7 @@ def _fitted_layout(scene: Scene, area: QRectF, with_symbols: bool) -> GraphLayou
 
 
 def paint_fitted_graph(ink: Ink, area: QRectF, with_symbols: bool) -> None:
-    paint_graph(ink, _fitted_layout(ink.scene, area, with_symbols))
+    paint_graph(ink, area, _fitted_layout(ink.scene, area, with_symbols))
 
 
 def paint_thumbnail(ink: Ink, area: QRectF, document: Document) -> None:
@@ -102,7 +138,7 @@ def paint_thumbnail(ink: Ink, area: QRectF, document: Document) -> None:
         layout = replace(layout, edges=tuple(replace(edge, has_room=False) for edge in layout.edges))
     ink.painter.save()
     ink.painter.scale(shrink, shrink)
-    paint_graph(Ink(ink.painter, scene), layout)
+    paint_graph(Ink(ink.painter, scene), area, layout)
     ink.painter.restore()
 
 
@@ -110,6 +146,11 @@ def _value_colour(ink: Ink, ref: Ref, is_lit: bool) -> QColor:
     if ink.scene.document.parameters.row(ref).is_draft:
         return ink.theme.warning
     return ink.scene.state_colour(ref.state) if is_lit else ink.theme.muted
+
+
+def _paint_edges(ink: Ink, layout: GraphLayout) -> None:
+    for edge in layout.edges:
+        _paint_edge(ink, layout, edge, False, False)
 
 
 def _paint_edge(ink: Ink, layout: GraphLayout, edge: Edge, is_lit: bool, is_selected: bool) -> None:

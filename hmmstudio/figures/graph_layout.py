@@ -61,7 +61,7 @@ class Edge:
     has_room: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GraphLayout:
     states: tuple[complex, ...]
     symbols: tuple[complex, ...]

@@ -1,13 +1,14 @@
 """The drawing vocabulary that all figures share, and the record of which number lies where."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
@@ -16,11 +17,13 @@ from PySide6.QtGui import (
     QPainter,
     QPainterPath,
     QPen,
+    QPixmap,
     QPolygonF,
 )
 
 from hmmstudio.document.colours import named_colour
 from hmmstudio.figures.curves import Curve, box_around, clamp, qpoint, unit
+from hmmstudio.figures.layers import Layer, Layers
 from hmmstudio.figures.scene import Face, Scene
 from hmmstudio.figures.theme import font
 from hmmstudio.teaching.numbers import Number
@@ -72,8 +75,10 @@ def is_lettered(symbol: str) -> bool:
 
 
 class Ink:
-    def __init__(self, painter: QPainter, scene: Scene, outlines_math: bool = False) -> None:
-        self.painter = painter
+    def __init__(
+        self, painter: QPainter, scene: Scene, outlines_math: bool = False, layers: Layers | None = None
+    ) -> None:
+        self.painter, self._layers = painter, layers
         self._outlines_math = outlines_math
         self.scene = scene
         self.theme = scene.theme
@@ -96,6 +101,44 @@ class Ink:
 
     def probe(self, area: QRectF, find: Probe) -> None:
         self.probes.append((area, find))
+
+    def still(self, key: Hashable, area: QRectF, paint: Callable[[], object]) -> None:
+        """Paint something within `area` that may move as a whole, but looks the same for as long as `key` does.
+
+        The document, the theme and the formatter need not be in the key.
+        """
+        layers, onto = self._layers, self.painter.deviceTransform()
+        key = (key, round(area.width(), 1), round(area.height(), 1), onto.m11())
+        if layers is None or key not in layers.earlier or area.isEmpty():
+            if layers is not None:
+                layers.used[key] = None
+            paint()
+            return
+        corner = onto.map(area.topLeft())
+        corner = onto.inverted()[0].map(QPointF(round(corner.x()), round(corner.y())))
+        layer = (
+            layers.used.get(key)
+            or layers.earlier[key]
+            or self._layer(QRectF(corner, area.size()), onto.m11(), paint)
+        )
+        layers.used[key] = layer
+        self.painter.drawPixmap(corner, layer.pixels)
+        for place, ref in layer.hits:
+            self.hit(place.translated(corner), ref)
+
+    def _layer(self, area: QRectF, scale: float, paint: Callable[[], object]) -> Layer:
+        pixels = QPixmap(math.ceil(area.width() * scale) + 1, math.ceil(area.height() * scale) + 1)
+        pixels.setDevicePixelRatio(scale)
+        pixels.fill(Qt.GlobalColor.transparent)
+        outer = self.painter, self.hits, self._layers
+        with QPainter(pixels) as self.painter:
+            self.painter.setRenderHints(outer[0].renderHints())
+            self.painter.translate(-area.topLeft())
+            self.hits, self._layers = [], None
+            paint()
+        hits = [(place.translated(-area.topLeft()), ref) for place, ref in self.hits]
+        self.painter, self.hits, self._layers = outer
+        return Layer(pixels, hits)
 
     @contextmanager
     def faded(self, opacity: float) -> Iterator[None]:

@@ -1,5 +1,7 @@
 """A table of numbers with a row for each of some states. Only the cells on show are written out."""
 
+from functools import partial
+
 from PySide6.QtCore import QRectF
 
 from hmmstudio.figures.curves import clamp, from_qpoint
@@ -16,7 +18,18 @@ def on_show(count: int, start: float, pitch: float, low: float, high: float) -> 
 
 
 def paint_number(ink: Ink, area: QRectF, number: Number, state: int = -1, digits: int | None = None) -> None:
-    is_lit, style = number.ref in ink.lit, Type(ink.size.text if area.width() > 46 else ink.size.tiny_text)
+    is_lit = number.ref in ink.lit
+    ink.still(
+        (number, state, digits, is_lit),
+        area,
+        partial(_paint_number, ink, area, number, state, digits, is_lit),
+    )
+
+
+def _paint_number(
+    ink: Ink, area: QRectF, number: Number, state: int, digits: int | None, is_lit: bool
+) -> None:
+    style = Type(ink.size.text if area.width() > 46 else ink.size.tiny_text)
     colour = ink.theme.accent if state < 0 else ink.scene.state_colour(state)
     area = area.adjusted(1.5, 1.5, -1.5, -1.5)
     ink.shape(area, ink.theme.control, colour if is_lit else None, ink.size.stroke - 0.2, 5)

@@ -79,6 +79,17 @@ class OverviewFigure:
 
     def paint(self, now: int | None) -> None:
         """`now` is the step that an animation has reached."""
+        ink, lit = self.ink, frozenset(ref for ref in self.ink.lit if ref.quantity == "gamma")
+        ink.still(
+            (self.overview, self.first, self.stop, len(self.tracks), lit),
+            self.area.adjusted(0, 0, 4, 2),
+            self._paint_bands,
+        )
+        if now is not None and now in self.steps:
+            top = complex(self.x(now + 0.5), self.area.top() + _TICKS)
+            ink.lines([(top, top.real + (self.area.bottom() - _MAP) * 1j)], ink.theme.text, dashed=True)
+
+    def _paint_bands(self) -> None:
         ink, overview, n = self.ink, self.overview, self.results.n_states
         room = self.area.height() - _TICKS - _MAP - (_TRACK + _GAP) * len(self.tracks) - _GAP
         has_plot = overview.extremes is not None or overview.symbols is not None
@@ -103,17 +114,6 @@ class OverviewFigure:
             for band, (_name, track) in zip(tracks, self.tracks, strict=True):
                 self._paint_track(band, track)
             (self._paint_cells if self.pitch >= _CELLS else self._paint_lanes)(lanes)
-            if now is not None:
-                ink.lines(
-                    [
-                        (
-                            complex(self.x(now + 0.5), observed.top()),
-                            complex(self.x(now + 0.5), lanes[-1].bottom()),
-                        )
-                    ],
-                    ink.theme.text,
-                    dashed=True,
-                )
         self._paint_map()
 
     def _paint_ticks(self) -> None:
@@ -215,7 +215,7 @@ class OverviewFigure:
             else:
                 rows = high + 5 / unit - (np.arange(int(band.height()))[:, None] + 0.5) / unit
                 inside = (rows >= lows - 0.6 / unit) & (rows <= highs + 0.6 / unit)
-                ink.raster(band, inside.astype(np.intp), [QColor(0, 0, 0, 0), ink.theme.edge])
+                ink.raster(band, inside.astype(np.intp), [ink.theme.card, ink.theme.edge])
             for first, stop in _runs(states):
                 left, right, state = self.x(self.edges[first]), self.x(self.edges[stop]), int(states[first])
                 ink.painter.fillRect(

@@ -1,6 +1,7 @@
 """A list of paths, each with its probability and either the running sum or its share."""
 
 import math
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -44,7 +45,7 @@ class PathListFigure:
         self.area = area
         self.body = area.adjusted(0, HEAD, 0, 0)
         self.style = Type(ink.size.text)
-        self.number_width = clamp(area.width() * 0.26, 84, 130)
+        self.number_width = clamp(area.width() * 0.26, 70, 130)
 
     @property
     def height(self) -> float:
@@ -58,9 +59,17 @@ class PathListFigure:
             for k in range(
                 int(offset // ROW), min(math.ceil((offset + body.height()) / ROW), len(self.listing.rows))
             ):
-                self._paint_row(
-                    QRectF(body.left(), body.top() + k * ROW - offset, body.width(), ROW), k, done - k
+                area, row = (
+                    QRectF(body.left(), body.top() + k * ROW - offset, body.width(), ROW),
+                    self.listing.rows[k],
                 )
+                marks = frozenset(
+                    ref
+                    for ref in ink.lit
+                    if ref.packed_path == row.ref.packed_path or (ref.quantity == "running" and ref.j == k)
+                )
+                look = (self.listing, self.sums, k, clamp(done - k, 0, 1), marks)
+                ink.still(look, area, partial(self._paint_row, area, k, done - k))
 
     def _paint_head(self) -> None:
         ink, area, cell = self.ink, self.area, self.listing.cell
@@ -126,6 +135,8 @@ class PathListFigure:
     def _paint_path(self, area: QRectF, row: Listed) -> None:
         """Numbered beads while they fit, and then a strip of colour with the departures from the best marked."""
         ink, path = self.ink, row.ref.path
+        if area.isEmpty():
+            return
         pitch, style = min(area.width() / len(path), 25), Type(ink.size.tiny_text, True)
         if pitch < text_width(str(self.listing.n_states), style) + 5:
             strip = area.adjusted(0, 1, 0, -5)

@@ -1,7 +1,7 @@
 """Boxes and balls: how a model produces a sequence."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 from heapq import nlargest
 
 from PySide6.QtCore import QRectF
@@ -95,7 +95,13 @@ class SamplerFigure:
             self._paint_arrows()
             for state, box in enumerate(self.boxes):
                 if box.intersects(self.area):
-                    self._paint_box(state, box)
+                    # Only the boxes being left or reached change from frame to frame.
+                    moment = self.position if state in (self.state, self.source) else None
+                    marks = frozenset(
+                        ref for ref in self.ink.lit if ref.quantity == "emission" and ref.i == state
+                    )
+                    look = (self.story, state, moment, self.curtained, self.ink.scene.pointed, marks)
+                    self.ink.still(look, box.adjusted(-10, -10, 10, 10), partial(self._paint_box, state, box))
             if self.curtained:
                 self._paint_curtain()
             self._paint_record()

@@ -1,6 +1,7 @@
 """The distribution over time: this step's product of a vector and A, beside every state's curve."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -93,7 +94,7 @@ def _paint_product(ink: Ink, area: QRectF, story: SpreadStory, position: float, 
 
 
 def _paint_curves(ink: Ink, area: QRectF, story: SpreadStory, position: float) -> None:
-    values, limit, known = story.table.values, story.facts.long_run.values, story.complete(position)
+    values, known = story.table.values, story.complete(position)
     states = sorted(np.argsort(-values.max(axis=0), kind="stable")[:_MOST_CURVES].tolist())
     title = (
         _("Dashed: the limit") if story.facts.distribution_converges else _("Dashed: the average over time")
@@ -101,16 +102,7 @@ def _paint_curves(ink: Ink, area: QRectF, story: SpreadStory, position: float) -
     paint_legend(ink, QRectF(area.left() + 30, area.bottom() - 20, area.width() - 50, 20))
     axes = Axes(ink, area.adjusted(0, 0, 0, -20), 1, len(values), [0, float(values.max())], title)
     ink.text(complex(area.right() - 8, area.bottom() - 10), "t", Type(ink.size.small_text), ink.theme.muted)
-    for state in states:
-        colour = ink.scene.state_colour(state)
-        axes.level(limit[state], ink.theme.tint(colour, 0.6))
-        # Curves often coincide, so each is a little thinner than the one that it covers.
-        extra = 1.2 * sum(
-            np.allclose(values[1:, state], values[1:, other]) for other in states if other > state
-        )
-        axes.curve(1, values[: known + 1, state], colour, ink.size.stroke + 2 * min(extra, 2.4))
-        for t in range(known + 1) if len(values) <= 40 else [known]:
-            ink.dot(axes.point(t + 1, values[t, state]), 3, colour)
+    ink.still(("curves", story, known), area, partial(_paint_lines, axes, story, states, known))
     for ref in (
         ref
         for ref in (ink.scene.subject, ink.scene.pointed)
@@ -129,3 +121,17 @@ def _paint_curves(ink: Ink, area: QRectF, story: SpreadStory, position: float) -
         return Ref("spread", t, state) if gap < 12 else None
 
     ink.probe(axes.box, ref_at)
+
+
+def _paint_lines(axes: Axes, story: SpreadStory, states: list[int], known: int) -> None:
+    ink, values, limit = axes.ink, story.table.values, story.facts.long_run.values
+    for state in states:
+        colour = ink.scene.state_colour(state)
+        axes.level(limit[state], ink.theme.tint(colour, 0.6))
+        # Curves often coincide, so each is a little thinner than the one that it covers.
+        extra = 1.2 * sum(
+            np.allclose(values[1:, state], values[1:, other]) for other in states if other > state
+        )
+        axes.curve(1, values[: known + 1, state], colour, ink.size.stroke + 2 * min(extra, 2.4))
+        for t in range(known + 1) if len(values) <= 40 else [known]:
+            ink.dot(axes.point(t + 1, values[t, state]), 3, colour)

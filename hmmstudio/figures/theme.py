@@ -229,4 +229,6 @@ def _font(size: int, bold: bool, math: bool, names: tuple[str, ...]) -> QFont:
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     # Unhinted text keeps its width at any scale, so it fits the same on screen and on paper.
     result.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    # Or text would change its looks on moving into a layer, which cannot have subpixel smoothing.
+    result.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
     return result

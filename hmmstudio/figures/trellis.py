@@ -1,7 +1,7 @@
 """The trellis: states against time. One figure serves every algorithm that fills such a table."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QRectF
@@ -63,11 +63,21 @@ class TrellisFigure:
             self._paint_edges()
             self._paint_step(labels=False)
             for t in layout.columns:
-                self._paint_column(t)
+                layout.still(self._look_of(t), t, partial(self._paint_column, t), overhang=14)
             if layout.shows_answer:
                 self._paint_answer()
             self._paint_step(labels=True)
         layout.axis.paint_overview(ink, layout.length, self._overview_colour, layout.lead)
+
+    def _look_of(self, t: int) -> Hashable:
+        """All that a column's looks depend on."""
+        scene, layout = self.ink.scene, self.layout
+        lit = frozenset(ref for ref in self.ink.lit if ref.t == t or ref.packed_path)
+        tracks = tuple(layout.done(track.address_at(t)) for track in layout.tracks if track.address_at)
+        subject = (
+            (self.subject, scene.terms_shown == math.inf) if self.subject and self.subject.t == t else None
+        )
+        return t, layout.progress(t), tracks, self._is_traced(t), lit, subject, scene.cell, scene.pointed
 
     def _paint_holders(self) -> None:
         """The large node of each state, around its small ones."""

@@ -1,6 +1,7 @@
 """What runs along the trellis's edges: the terms of a step, ψ and the backtrace, and α meeting β."""
 
 import math
+from functools import partial
 
 from PySide6.QtGui import QColor
 
@@ -22,18 +23,16 @@ _FAINTEST_EDGE = 0.002
 
 def paint_lattice(ink: Ink, layout: TrellisLayout) -> None:
     later = [t for t in layout.columns if t]
-    if _has_edges(layout):
-        ys = [
-            [(layout.centre(t, i).imag, layout.centre(t + 1, j).imag) for i, j in layout.links(t)]
-            for t in range(2)
-        ]
-        inset = layout.cell_width / 2 * (is_slim(layout.cell_area(0, 0)) and layout.story.drawn != ("walk",))
-        ends = (
-            (complex(layout.x(t - 1) + inset, y0), complex(layout.x(t) - inset, y1))
-            for t in later
-            for y0, y1 in ys[t > 1]
+    inset = layout.cell_width / 2 * (is_slim(layout.cell_area(0, 0)) and layout.story.drawn != ("walk",))
+
+    def paint_gap(t: int) -> None:
+        starts, ends = (
+            {node: layout.centre(time, node) for node in layout.results.nodes(time)} for time in (t - 1, t)
         )
-        ink.lines(ends, ink.theme.faint)
+        ink.lines(((starts[i] + inset, ends[j] - inset) for i, j in layout.links(t - 1)), ink.theme.faint)
+
+    for t in later if _has_edges(layout) else ():
+        layout.still(("lattice", t > 1), t - 0.5, partial(paint_gap, t))
     pointed, results = ink.scene.pointed, layout.results
     if pointed and pointed.quantity == "transition" and results.own.holds(pointed):
         for t in later:
@@ -55,15 +54,22 @@ def paint_survivors(ink: Ink, layout: TrellisLayout, story: ViterbiStory, subjec
     """Each finished cell points back along its ψ, and along any tie with a dashed arrow. Then the backtrace."""
     strength, path = 0.75 - 0.35 * layout.done(story.answer_address), story.path
     width, heavy = ink.size.stroke if layout.has_numbers else ink.size.hairline, ink.size.heavy_stroke + 0.5
+
+    def paint_gap(t: int, nodes: tuple[int, ...]) -> None:
+        for node in nodes:
+            for k, source in enumerate(story.survivors(t, node)[: 4 if layout.has_numbers else 1]):
+                colour = ink.theme.tint(ink.scene.state_colour(layout.results.mark(source)), strength)
+                ink.arrow(layout.edge(t, node, t - 1, source), colour, width, dashed=k > 0)
+
+    in_hand = (subject.t, layout.results.node(subject)) if subject and subject.quantity == "delta" else None
     for t in filter(None, layout.columns):
-        for state in layout.results.nodes(t):
-            if (
-                subject != layout.results.ref("delta", t, state)
-                and layout.done(story.cell_address(t, state)) == 1
-            ):
-                for k, source in enumerate(story.survivors(t, state)[: 4 if layout.has_numbers else 1]):
-                    colour = ink.theme.tint(ink.scene.state_colour(layout.results.mark(source)), strength)
-                    ink.arrow(layout.edge(t, state, t - 1, source), colour, width, dashed=k > 0)
+        nodes = tuple(
+            node
+            for node, done in zip(layout.results.nodes(t), layout.progress(t), strict=True)
+            if done == 1 and (t, node) != in_hand
+        )
+        if nodes:
+            layout.still(("survivors", t, nodes, strength), t - 0.5, partial(paint_gap, t, nodes))
     if path is None:
         return
     for t in filter(None, layout.columns):
@@ -173,10 +179,8 @@ def paint_xi(
     n, style = layout.n_states, Type(ink.size.small_text, True)
     results = layout.results
     is_roomy = layout.row_pitch / (n + 1) / layout.nested >= style.size + 3
-    for t in layout.columns[:-1]:
-        is_in_focus = any(ref.t == t for ref in marked)
-        if not is_in_focus and (labels or not _has_edges(layout) or not layout.done(Address("edges", t))):
-            continue
+
+    def paint_gap(t: int) -> None:
         for number in sorted(story.edges(t), key=lambda number: number.ref in marked):
             assert number.ref is not None
             ref, share = number.ref, math.exp(number.log)
@@ -197,6 +201,13 @@ def paint_xi(
                     spot = start + (end - start) * (1 / (n + 1) if is_roomy else 0.5)
                     fill = ink.theme.tint(colour, 0.16) if ref in marked else None
                     ink.tag(spot, ink.scene.formatter(number, 2 + (ref in marked)), style, colour, ref, fill)
+
+    for t in layout.columns[:-1]:
+        if any(ref.t == t for ref in marked):
+            paint_gap(t)
+        elif not labels and _has_edges(layout) and layout.done(Address("edges", t)):
+            is_done = layout.done(Address("edges", t, len(results.nodes(t)) * n - 1)) == 1
+            layout.still(("xi", t, is_done or layout.position), t + 0.5, partial(paint_gap, t))
 
 
 def paint_meeting(ink: Ink, layout: TrellisLayout, step: Step, labels: bool) -> None:

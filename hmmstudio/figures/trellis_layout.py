@@ -1,6 +1,7 @@
 """Where the trellis's cells, edges and tracks lie."""
 
 import math
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 
 from PySide6.QtCore import QRectF
@@ -29,6 +30,7 @@ class TrellisLayout:
     ) -> None:
         self.story, self.position, self._ink = story, position, ink
         self.results = story.results
+        self._progress: dict[int, tuple[float, ...]] = {}
         self.n_states, self.length = story.results.own.n_states, story.results.length
         # At order 2, each state holds a small node for each state before it.
         self.nested = self.n_states if story.is_over_pairs else 1
@@ -49,6 +51,20 @@ class TrellisLayout:
         else:
             self._measure(area.height() - TimeAxis.OVERVIEW, scroll, digits, 1)
         self.columns = [k - self.lead for k in self.axis.visible if 0 <= k - self.lead < self.length]
+
+    def still(self, key: Hashable, t: float, paint: Callable[[], object], overhang: float = 0) -> None:
+        """A column at `t`, or the gap between two at a half."""
+        width, top = self.axis.pitch + 2 * overhang, self.area.top()
+        area = QRectF(self.x(0) + t * self.axis.pitch - width / 2, top, width, self.bottom - top + 4)
+        self._ink.still((key, self.story, self.cell_width, self.cell_height, self.row_pitch), area, paint)
+
+    def progress(self, t: int) -> tuple[float, ...]:
+        """Of each cell of a column."""
+        if t not in self._progress:
+            self._progress[t] = tuple(
+                self.done(self.story.cell_address(t, node)) for node in self.results.nodes(t)
+            )
+        return self._progress[t]
 
     def _measure(self, height: float, scroll: float | None, digits: int, squeeze: float) -> None:
         size, area, story = self._ink.size, self.area, self.story

@@ -59,6 +59,7 @@ class Chips(FigureView):
         self.setFixedHeight(_HEIGHT)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        state.focus_changed.disconnect(self.update)  # nothing here lights up
         state.changed.connect(self._refresh)
         state.replaced.connect(partial(self._reveal, 0))
         state.playback.moved.connect(self._follow)
@@ -101,6 +102,8 @@ class Chips(FigureView):
             self._current = current
             if scroll and current >= 0:
                 self._reveal(current)
+            self.update()
+        elif self.state.playback.driver == "sampling":
             self.update()
 
     def _reveal(self, step: int) -> None:

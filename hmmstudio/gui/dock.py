@@ -49,6 +49,7 @@ class Dock(QDockWidget):
         self.setTitleBarWidget(bar)
         self.badge = label(role="badge")
         self.badge.setParent(self)
+        self.badge.hide()
         self.badge.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         state.changed.connect(self._show_badge)
 
@@ -70,9 +71,10 @@ class Dock(QDockWidget):
                 text = _("Update {index}, not yet accepted", index=state.shown_iteration.index)
         elif self.panel.shows_results and state.results is not None and state.document.parameters.has_drafts:
             text = _("For the previous values")
-        self.badge.setText(text)
-        self.badge.setVisible(bool(text))
-        self._place_badge()
+        if text != self.badge.text():
+            self.badge.setText(text)
+            self.badge.setVisible(bool(text))
+            self._place_badge()
 
     def _place_badge(self) -> None:
         """In the title bar if that has room, and otherwise in the corner, where figures have least."""

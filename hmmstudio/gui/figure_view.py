@@ -3,12 +3,21 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QSinglePointEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QHideEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QSinglePointEvent,
+)
 from PySide6.QtWidgets import QApplication, QWidget
 
 from hmmstudio.document.numbers import written
 from hmmstudio.figures.curves import from_qpoint, qpoint
 from hmmstudio.figures.ink import Ink, Probe
+from hmmstudio.figures.layers import Layers
 from hmmstudio.figures.scene import Scene
 from hmmstudio.gui import commands
 from hmmstudio.gui.gestures import Click, Gesture, ValueDrag
@@ -28,6 +37,7 @@ class FigureView(QWidget):
         self.state = state
         self.hits: list[tuple[QRectF, Ref]] = []
         self._probes: list[tuple[QRectF, Probe]] = []
+        self._layers = Layers()
         self.gesture: Gesture | None = None
         self._pressed_at = 0j
         self._has_travelled = False
@@ -57,9 +67,10 @@ class FigureView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             ink, area = (
-                Ink(painter, self.scene),
+                Ink(painter, self.scene, layers=self._layers),
                 QRectF(0, 0, self.width() / self.scale, self.height() / self.scale),
             )
+            self._layers.begin(ink.scene)
             painter.fillRect(self.rect(), ink.theme.card)
             painter.scale(self.scale, self.scale)
             self.paint(ink, area)
@@ -200,6 +211,9 @@ class FigureView(QWidget):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._shows_focus = False
         self.update()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._layers = Layers()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.state.point(None)

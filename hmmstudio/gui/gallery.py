@@ -66,7 +66,9 @@ class ExampleCard(QAbstractButton):
                 words, str(self._example.source), Type(size.tiny_text), Qt.AlignmentFlag.AlignBottom
             )
             document, observed = self._scene.document, self._scene.document.sequences[0].observations
-            first = (observed.positions_in(document.symbols) if document.symbols else observed.codes)[:8]
+            first = (document.codes_of(observed) if document.symbols else observed.codes)[
+                : 8 * (not self._scene.has_words)
+            ]
             for k, symbol in enumerate(first[::-1]):
                 ink.ball(complex(words.right() - 5 - 11 * k, words.top() + 12), 4.5, int(symbol))
             paint_thumbnail(ink, QRectF(0, 6, _CARD_WIDTH, _PICTURE_HEIGHT - 6), self._scene.document)

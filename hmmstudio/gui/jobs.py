@@ -111,7 +111,8 @@ class Jobs(QObject):
             self._woken.emit()
 
     def _deliver(self) -> None:
-        for job in list(self._running):
+        # A callback may open a message box, whose loop delivers the other jobs.
+        for job in (job for job in list(self._running) if job in self._running):
             is_finished, items = job.is_finished, []
             while job.latest:
                 items.append(job.latest.pop(0))

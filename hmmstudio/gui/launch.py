@@ -77,10 +77,12 @@ def launch(source: str | None, language: Language | None = None) -> int:
     application.setOrganizationName("hmmstudio")
     application.setApplicationName("hmmstudio")
 
+    from hmmstudio.gui.crash_report import Reporter
     from hmmstudio.gui.language import preferred_language, speak
     from hmmstudio.gui.window import Window
 
     speak(language or preferred_language())
+    sys.excepthook = Reporter()
     window = Window()
     # An example is read again, now that the window's language is known.
     if loaded is None or examples.example_at(source):

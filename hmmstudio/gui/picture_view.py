@@ -67,6 +67,8 @@ class PictureView(FigureView):
         self._picture = picture
         self.look = Look(can_scroll=True)
         self.painted = Painted()
+        # If not, it changes only with the step, and need not be painted for every frame.
+        self.is_animated = True
         self.down, self.across = (
             QScrollBar(way, self) for way in (Qt.Orientation.Vertical, Qt.Orientation.Horizontal)
         )
@@ -112,8 +114,9 @@ class PictureView(FigureView):
         self.update()
 
     def follow(self) -> None:
-        self.look = Look(can_scroll=True)
-        self.update()
+        if self.is_animated or self.look != Look(can_scroll=True):
+            self.look = Look(can_scroll=True)
+            self.update()
 
     def scroll_to(self, column: float) -> None:
         if self.painted.axis is not None:

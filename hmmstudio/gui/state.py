@@ -55,6 +55,7 @@ class AppState(QObject):
     focus_changed = Signal()
     # A number was clicked.
     pinned = Signal()
+    traffic_changed = Signal()
     zoomed = Signal()
     theme_changed = Signal()
     noticed = Signal(object)
@@ -418,10 +419,11 @@ class AppState(QObject):
         if (
             step is not before.step
             or self._cell != before.cell
-            or self.scene.traffic != before.traffic
             or _whole(terms_shown) != _whole(before.terms_shown)
         ):
             self.focus_changed.emit()
+        elif self.scene.traffic != before.traffic:
+            self.traffic_changed.emit()
 
     def _explain(self, ref: Ref | None) -> Step | None:
         """The story that is driving has the first say, so that P(O | λ) is worked out in its own way."""

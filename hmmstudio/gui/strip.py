@@ -274,6 +274,7 @@ class ObservationStrip(QFrame):
         layout.addWidget(line)
         layout.addWidget(self.problem)
         state.changed.connect(self._refresh)
+        state.document_changed.connect(self._close_editors)
 
     def _refresh(self) -> None:
         state, sequence = self._state, self._state.sequence
@@ -322,6 +323,10 @@ class ObservationStrip(QFrame):
             )
 
         InlineEditor(self, QRectF(8, 8, 200, 30), state.document.sequences[index].name, commit)
+
+    def _close_editors(self) -> None:
+        for editor in self.findChildren(InlineEditor):
+            editor.dismiss()
 
     def _rename_symbol(self, symbol: int) -> None:
         centre = from_qpoint(

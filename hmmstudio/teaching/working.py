@@ -168,7 +168,8 @@ def write_out(step: Step, symbols: Alphabet, formatter: Formatter) -> Working:
             conclusion += [equals, *numbers.expression(step, [numbers.number(step.combined)])]
         if step.collected and not is_asked:
             conclusion += [equals, *numbers.spelled(step.collected)]
-        conclusion += [equals, numbers.number(step.value)] * (len(step.spelling) != 1)
+        is_copy = len(step.spelling) == 1 or (len(step.factors) == 1 and not step.terms and not step.divisor)
+        conclusion += [equals, numbers.number(step.value)] * (not is_copy or (is_asked and not step.spelling))
         if step.subject in (Ref("likelihood"), Ref("best")) and _is_tiny(step.value) and not is_asked:
             log = formatter.log(step.value.log)
             conclusion += [_sign(",   ln ", may_break_before=True), subject[0], _sign(f" = {log}")]

@@ -1,5 +1,6 @@
 """A real window with no display. Any Qt warning, or exception in a slot, fails the test."""
 
+import functools
 import os
 import sys
 
@@ -30,13 +31,43 @@ def application():
     return application
 
 
+def report_faults(method):
+    """PySide keeps an exception from an event handler for later, and may never raise it."""
+
+    @functools.wraps(method)
+    def reporting(*arguments):
+        try:
+            return method(*arguments)
+        except Exception:
+            sys.excepthook(*sys.exc_info())
+            return False if method.__name__ in ("event", "eventFilter") else None
+
+    return reporting
+
+
+for module in [module for name, module in sys.modules.items() if name.startswith("hmmstudio.gui")]:
+    for kind in (
+        each
+        for each in vars(module).values()
+        if isinstance(each, type) and each.__module__ == module.__name__
+    ):
+        for name, method in list(vars(kind).items()):
+            if name.endswith("Event") or name in ("event", "eventFilter"):
+                setattr(kind, name, report_faults(method))
+
+
 @pytest.fixture
-def new_user(application, tmp_path, monkeypatch):
+def faults():
+    return []
+
+
+@pytest.fixture
+def new_user(application, faults, tmp_path, monkeypatch):
     """Opens a window, and gives the hands to drive it."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     monkeypatch.setattr(autosave, "_folder", lambda: tmp_path / "autosave")
-    faults, users = [], []
+    users = []
     monkeypatch.setattr(sys, "excepthook", lambda _kind, error, _trace: faults.append(error))
     qInstallMessageHandler(
         lambda _kind, _where, text: text.startswith(PLATFORM_CHATTER) or faults.append(text)
@@ -48,11 +79,11 @@ def new_user(application, tmp_path, monkeypatch):
 
     yield open_window
     i18n.set_language("en")
-    for user in users:
+    for user in (user for user in users if not user.has_left):
         user.leave()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     qInstallMessageHandler(None)
-    for fault in faults:
+    for fault in sorted(faults, key=lambda fault: isinstance(fault, str)):
         raise fault if isinstance(fault, Exception) else AssertionError(fault)
 
 

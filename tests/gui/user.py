@@ -21,7 +21,7 @@ def text_of(pieces):
 
 class User:
     def __init__(self, example):
-        self.window = Window()
+        self.window, self.has_left = Window(), False
         self.state = self.window.state
         self.window.files.open(f"example:{example}")
         self.window.resize(1366, 730)
@@ -31,6 +31,7 @@ class User:
         self.settle()
 
     def leave(self):
+        self.has_left = True
         self.state.history.commit()
         self.state.history.stack.setClean()
         assert self.window.close()

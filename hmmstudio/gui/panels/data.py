@@ -120,7 +120,9 @@ class SegmentsPanel(PicturePanel):
         state.zoomed.connect(self._follow)
 
     def _follow(self) -> None:
-        self.view.update() if self.view.underMouse() else self.view.follow()
+        if not self.view.underMouse():
+            self.view.follow()
+        self.view.update()
 
     def _zoom_to(self, k: int) -> None:
         if isinstance(overview := overview_of(self.state), Overview) and k < len(overview.segments.start):

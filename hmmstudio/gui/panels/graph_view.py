@@ -54,6 +54,7 @@ class GraphView(FigureView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         state.document_changed.connect(self._on_edit)
         state.replaced.connect(self.fit)
+        state.traffic_changed.connect(self.update)
 
     @property
     def _aspect(self) -> float:
@@ -77,7 +78,7 @@ class GraphView(FigureView):
         if not ink.scene.document.states:
             ink.hint(area, _("Double-click to add a state,\nor paste a matrix."))
             return
-        paint_graph(ink, self.figure, self.selection)
+        paint_graph(ink, area, self.figure, self.selection)
         if self._rim is not None and self.gesture is None:
             ink.shape(box_around(self._rim, 13, 13), ink.theme.accent, ink.theme.card, ink.size.stroke)
         hint = self._hint or _("Double-click to add a state · drag from a rim to connect")

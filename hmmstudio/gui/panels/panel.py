@@ -29,7 +29,7 @@ class Panel(QWidget):
         self.body = QBoxLayout(QBoxLayout.Direction.TopToBottom, self)
         self.body.setContentsMargins(2, 0, 2, 5)
         self.body.setSpacing(0)
-        self.setMinimumHeight(110)
+        self.setMinimumSize(240, 110)
 
     def adopt(self, view: FigureView) -> None:
         """The view that the keyboard reaches when it comes to this panel."""
@@ -41,6 +41,7 @@ class PicturePanel(Panel):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
         self.view = self.new_view()
+        self.view.is_animated = self.story is not None or self.key == "overview"
         self.adopt(self.view)
         self.body.addWidget(self.view, 1)
 

@@ -59,7 +59,8 @@ class ParameterTable(QTableView):
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.horizontalScrollBar().valueChanged.connect(self._repaint_all)
         state.changed.connect(self._refresh)
-        state.focus_changed.connect(self.viewport().update)
+        self._lit: set[Ref] = set()
+        state.focus_changed.connect(self._relight)
 
     @property
     def is_active(self) -> bool:
@@ -87,7 +88,14 @@ class ParameterTable(QTableView):
             for editor in self.findChildren(InlineEditor):
                 editor.dismiss()
             self._fit_sections()
+        self._lit = self.app_state.scene.lit
         self._repaint_all()
+
+    def _relight(self) -> None:
+        lit = self.app_state.scene.lit
+        changed, self._lit = lit ^ self._lit, lit
+        for ref in (ref for ref in changed if not ref.past and self.grid.parameters.holds(ref)):
+            self.update(self.index_of(ref))
 
     def _repaint_all(self) -> None:
         for view in (self, self.horizontalHeader(), self.verticalHeader()):

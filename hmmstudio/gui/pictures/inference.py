@@ -95,7 +95,11 @@ def _frequencies(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted
     step, subject = ink.scene.step, ink.scene.subject
     if step is None or subject is None or subject.quantity not in story.explains:
         step = story.step(story.address_at(position))
-    paint_frequencies(ink, paint_caption(ink, area, str(step.sentence), lines=2), story, position)
+    area, look_now = (
+        paint_caption(ink, area, str(step.sentence), lines=2),
+        (story, story.address_at(position), frozenset(ink.lit)),
+    )
+    ink.still(look_now, area, partial(paint_frequencies, ink, area, story, position))
     return Painted()
 
 
