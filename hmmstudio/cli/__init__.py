@@ -9,7 +9,7 @@ from typing import NoReturn
 from hmmstudio import i18n
 from hmmstudio.i18n import _
 
-_COMMANDS = ("open", "examples", "solve", "fit", "export")
+_COMMANDS = ("open", "examples", "solve", "fit", "export", "homework")
 
 
 def _choose_language(arguments: list[str]) -> list[str]:

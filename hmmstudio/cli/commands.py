@@ -13,6 +13,7 @@ from hmmstudio.document.importing import NO_COLUMN, EmptyRows, Format, ImportOpt
 from hmmstudio.document.kinds import EmissionKind
 from hmmstudio.i18n import Language, Message, _
 from hmmstudio.teaching.numbers import DIGITS, Formatter, Mode, Notation
+from hmmstudio.teaching.practice import Exercise
 
 app = typer.Typer(
     add_completion=False,
@@ -146,3 +147,27 @@ def export(
     from hmmstudio.cli.export import export
 
     export(document, figure, output, steps, Formatter(digits, values, notation))
+
+
+@app.command(help=_("Write a different exercise for each student, with questions and worked answers."))
+def homework(
+    count: Annotated[int, typer.Option(metavar="N", help=_("How many variants."))],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help=_("The folder to write."))],
+    seed: Annotated[int, typer.Option(min=0, metavar="S", help=_("Chooses the variants."))] = 0,
+    kind: Annotated[Exercise, typer.Option(help=_("The kind of exercise."))] = "forward",
+    states: Annotated[int, typer.Option(metavar="N", help=_("How many states."))] = 3,
+    symbols: Annotated[int, typer.Option(metavar="M", help=_("How many symbols."))] = 2,
+    length: Annotated[int, typer.Option(metavar="T", help=_("How many observations."))] = 3,
+    greedy_fails: Annotated[
+        bool, typer.Option("--greedy-fails", help=_("Only problems on which greedy decoding fails."))
+    ] = False,
+    notation: Annotated[Notation, typer.Option(help=_("Whose letters to use."))] = "li-hang",
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help=_("Replace files of the same names."))
+    ] = False,
+) -> None:
+    from hmmstudio.cli.homework import write_homework
+    from hmmstudio.document.homework import Homework
+
+    plan = Homework(count, seed, kind, states, symbols, length, greedy_fails)
+    write_homework(plan, output, overwrite, Formatter(notation=notation))

@@ -26,6 +26,7 @@ from hmmstudio.document.sequences import UNKNOWN, NamedSequence, Tokens
 from hmmstudio.document.setting import Setting
 from hmmstudio.document.unseen import UnseenRule, symbol_for
 from hmmstudio.i18n import Message
+from hmmstudio.teaching.practice import Practice
 from hmmstudio.teaching.refs import TABLES, Ref, Table, parameter
 from hmmstudio.teaching.results import MISSING, Results
 
@@ -212,6 +213,8 @@ class Document:
     scenes: tuple["SavedScene", ...] = ()
     # The parameters that learning leaves alone.
     locks: frozenset[Ref] = frozenset()
+    # The exercise set on this model, with the student's answers.
+    practice: Practice | None = None
 
     def __post_init__(self) -> None:
         if self.parameters.is_chain:

@@ -20,6 +20,7 @@ from hmmstudio.document.kinds import COLUMN_KEYS, NUMERIC_COLUMNS, EmissionKind,
 from hmmstudio.document.limits import check_shape
 from hmmstudio.document.numbers import parse_real, written
 from hmmstudio.document.paste.sequences import parse_sequence
+from hmmstudio.document.practice_file import StatedPractice, read_practice
 from hmmstudio.document.problems import rescale_rounded_rows, row_name
 from hmmstudio.document.rows import Cells, Row, looks_transposed
 from hmmstudio.document.sequences import NamedSequence, Tokens
@@ -107,6 +108,7 @@ class _Scene(_Strict):
 class _File(_Model, kw_only=True):
     format: Literal[1]
     scenes: tuple[_Scene, ...] = ()
+    practice: StatedPractice | None = None
 
 
 class _Version(msgspec.Struct):
@@ -136,7 +138,8 @@ def from_text(text: str, transpose_emission: bool = False) -> Loaded:
     if transpose_emission and isinstance(file.emission, _Categorical):
         file.emission.probabilities = [list(row) for row in zip(*file.emission.probabilities, strict=False)]
     document, notes = _model(file)
-    return Loaded(replace(document, scenes=tuple(map(_scene, file.scenes))), notes)
+    practice = read_practice(file.practice) if file.practice else None
+    return Loaded(replace(document, scenes=tuple(map(_scene, file.scenes)), practice=practice), notes)
 
 
 def _scene(scene: _Scene) -> SavedScene:

@@ -13,6 +13,7 @@ from hmmstudio.document.document import Document, Parameters, Point
 from hmmstudio.document.limits import check_length, check_shape
 from hmmstudio.document.rows import Row
 from hmmstudio.i18n import Message, _
+from hmmstudio.teaching.practice import following
 from hmmstudio.teaching.refs import Ref
 
 Kind = Literal["state", "symbol"]
@@ -95,6 +96,7 @@ def with_states(document: Document, sources: list[int | None], new_names: Sequen
             histories=old.histories.with_states(sources),
         ),
         locks=_moved_locks(document.locks, "state", sources),
+        practice=following.with_states(document.practice, old.states, sources),
         state_colours=completed(colours, STATE_COLOURS),
         positions=_positions_for(document.positions, sources),
     )
@@ -128,6 +130,7 @@ def with_symbols(document: Document, sources: list[int | None], new_names: Seque
         parameters=replace(old, symbols=symbols, emission=emission),
         symbol_colours=completed(colours, SYMBOL_COLOURS),
         locks=_moved_locks(document.locks, "symbol", sources),
+        practice=following.with_symbols(document.practice, sources),
     )
     return rename_in_sequences(document, "symbol", dict.fromkeys(set(old.symbols) - set(symbols)))
 
@@ -138,7 +141,8 @@ def rename_in_sequences(document: Document, kind: Kind, names: Mapping[str, str 
         return document
     if kind == "state":
         sequences = (s.with_paths(lambda states: states.renamed(names)) for s in document.sequences)
-        document = replace(document, sequences=tuple(sequences))
+        practice = following.renamed(document.practice, names)
+        document = replace(document, sequences=tuple(sequences), practice=practice)
         if not document.parameters.is_chain:
             return document
     sequences = (replace(s, observations=s.observations.renamed(names)) for s in document.sequences)

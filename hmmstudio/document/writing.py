@@ -13,10 +13,12 @@ from hmmstudio.document.file_values import saved_cells
 from hmmstudio.document.history_file import history_lines
 from hmmstudio.document.kinds import COLUMN_KEYS
 from hmmstudio.document.numbers import written
+from hmmstudio.document.practice_file import named_answers
 from hmmstudio.document.reading import FORMAT
 from hmmstudio.document.rows import Row
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.text_files import write_text
+from hmmstudio.teaching.practice import Practice
 from hmmstudio.teaching.refs import TABLES
 
 _STEPS_TO_A_LINE = 20
@@ -28,9 +30,20 @@ def save(document: Document, path: Path) -> None:
 
 def to_text(document: Document) -> str:
     keys = {"format": _json(FORMAT), **_model(document)}
+    if document.practice:
+        keys["practice"] = _practice(document.practice)
     if document.scenes:
         keys["scenes"] = _lines(map(_scene, document.scenes))
     return _object(keys) + "\n"
+
+
+def _practice(practice: Practice) -> str:
+    keys = {"exercise": _json(practice.exercise)}
+    if practice.question:
+        keys["question"] = _json(practice.question)
+    if practice.answers:
+        keys["answers"] = _object({name: _json(text) for name, text in named_answers(practice)})
+    return _object(keys)
 
 
 def _scene(scene: SavedScene) -> str:

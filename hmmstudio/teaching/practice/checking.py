@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from hmmstudio.i18n import Message
@@ -27,6 +28,8 @@ _FURTHEST_DRIFT = 0.25
 # With fewer digits, some replay through the blank cells would fit by chance.
 _TELLING_DIGITS = 3
 _DECIMAL_SLIPS = (1e-3, 1e-2, 1e-1, 1e1, 1e2, 1e3)
+# Each keystroke checks the same problem again.
+_given = lru_cache(maxsize=32)(Given)
 
 
 @dataclass(frozen=True)
@@ -105,16 +108,17 @@ class _Marker:
         self.known: dict[_Source, dict[Ref, Span]] = {"exact": {}, "right": {}, "own": {}}
         self.known_states: dict[_Source, dict[Ref, States]] = {"exact": {}, "right": {}, "own": {}}
         self.has_erred = False
-        self._givens: dict[Habit | None, Given] = {}
         self._replays: dict[tuple[_Source, Habit | None, Slip], Replay] = {}
 
     def replay(self, source: _Source, habit: Habit | None = None, throughout: Slip = NONE) -> Replay:
         key = (source, habit, throughout)
         if key not in self._replays:
-            if habit not in self._givens:
-                self._givens[habit] = Given(self.results, habit)
             self._replays[key] = Replay(
-                self._givens[habit], self.known[source], self.known_states[source], self.typed, throughout
+                _given(self.results, habit),
+                self.known[source],
+                self.known_states[source],
+                self.typed,
+                throughout,
             )
         return self._replays[key]
 
@@ -163,7 +167,10 @@ class _Marker:
         for slip in slips_in(ref.quantity, self.results.n_states):
             if slip.cause and (fit := self.fit("own", ref, figure, slip)):
                 fits[slip.cause] = fit
+        sizes = [way[1] for way in own.ways(ref, NONE)]
         for scale in _DECIMAL_SLIPS:
+            if not any(math.isclose(figure.value * scale, size, rel_tol=0.5) for size in sizes):
+                continue
             moved = figure._replace(value=figure.value * scale, slack=figure.slack * scale)
             if fit := self.fit("own", ref, moved, Slip("decimal_point")):
                 fits["decimal_point"] = (fit[0] / scale, fit[1] / scale)

@@ -54,12 +54,12 @@ def draw(n_states: int, n_symbols: int, length: int, random: Random, greedy_fail
     raise HMMError(Message("No such problem was found. Try another size or seed."))
 
 
-def _row(size: int, random: Random, spares_tenth: bool = False) -> Row:
+def _row(size: int, random: Random, spares_tenth: bool = False, is_fine: bool = False) -> Row:
     """Tenths with no zero. A long row would be nearly all 0.1, so it is in twentieths.
 
     Leaving out a factor of 0.1 looks just like a slipped decimal point, so π and B do without where they can.
     """
-    parts = 10 if size <= 4 - spares_tenth else 20
+    parts = 20 if is_fine or size > 4 - spares_tenth else 10
     while True:
         cuts = [0, *sorted(random.sample(range(1, parts), size - 1)), parts]
         row = tuple((after - before) / parts for before, after in pairwise(cuts))
@@ -69,8 +69,9 @@ def _row(size: int, random: Random, spares_tenth: bool = False) -> Row:
 
 def _emission(n_states: int, n_symbols: int, random: Random) -> tuple[Row, ...]:
     """With few repeated values, so that a wrong row can be told from a wrong column."""
+    # Tenths offer too few values for four rows.
     candidates = (
-        tuple(_row(n_symbols, random, spares_tenth=True) for _state in range(n_states))
+        tuple(_row(n_symbols, random, spares_tenth=True, is_fine=n_states > 3) for _state in range(n_states))
         for _candidate in range(_CANDIDATES_FOR_B)
     )
     return max(candidates, key=lambda rows: len({value for row in rows for value in row}))

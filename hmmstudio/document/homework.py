@@ -1,0 +1,65 @@
+"""Homework: a variant for each student, and the folder that the files go to."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from hmmstudio.core import HMMError
+from hmmstudio.document.document import Document
+from hmmstudio.document.practice import document_of
+from hmmstudio.document.reading import SUFFIX
+from hmmstudio.document.text_files import write_bytes
+from hmmstudio.i18n import Message
+from hmmstudio.teaching.practice import Exercise
+from hmmstudio.teaching.practice.generator import Problem, check_size, draw
+
+MOST_VARIANTS = 500
+QUESTIONS, ANSWERS = "questions.pdf", "answers.pdf"
+
+
+@dataclass(frozen=True)
+class Homework:
+    count: int
+    seed: int = 0
+    exercise: Exercise = "forward"
+    n_states: int = 3
+    n_symbols: int = 2
+    length: int = 3
+    greedy_fails: bool = False
+
+    def __post_init__(self) -> None:
+        check_size(self.n_states, self.n_symbols, self.length)
+        if not 1 <= self.count <= MOST_VARIANTS:
+            raise HMMError(Message("Homework has 1 to {most} variants.", most=MOST_VARIANTS))
+
+    def file_name(self, number: int) -> str:
+        return f"variant-{number:03}{SUFFIX}"
+
+    @property
+    def file_names(self) -> list[str]:
+        return [QUESTIONS, ANSWERS, *(self.file_name(k + 1) for k in range(self.count))]
+
+    def variants(self) -> Iterator[Document]:
+        """No two share a model. A larger count adds variants, and leaves the earlier ones as they were."""
+        random, seen = Random(self.seed), set[Problem]()
+        while len(seen) < self.count:
+            problem = draw(self.n_states, self.n_symbols, self.length, random, self.greedy_fails)
+            if (model := problem._replace(codes=())) not in seen:
+                seen.add(model)
+                yield document_of(problem, self.exercise)
+
+    def files_in_the_way(self, folder: Path) -> list[str]:
+        """Those in the folder that writing would replace."""
+        return [name for name in self.file_names if (folder / name).exists()]
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Replaces files of the same names, so ask first. It leaves all others alone."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        message = Message("“{name}” could not be saved: {reason}.", name=folder.name, reason=error.strerror)
+        raise HMMError(message) from error
+    for name, data in files.items():
+        write_bytes(folder / name, data)

@@ -1,0 +1,57 @@
+"""`hmmstudio homework`, with its PDFs as read by poppler."""
+
+import json
+import math
+from itertools import product
+
+import pytest
+
+from tests.teaching.test_solution import output_of
+
+pytest.importorskip("PySide6.QtWidgets", exc_type=ImportError)
+
+
+def text_in(path):
+    return output_of("pdftotext", "-layout", "-", "-", given=path.read_bytes())
+
+
+def likelihood(content):
+    symbols, b = content["emission"]["symbols"], content["emission"]["probabilities"]
+    seen = [symbols.index(name) for name in content["sequences"][0]["observations"]]
+    return sum(
+        math.prod(
+            (content["transition"][way[t - 1]] if t else content["start"])[i] * b[i][seen[t]]
+            for t, i in enumerate(way)
+        )
+        for way in product(range(len(b)), repeat=len(seen))
+    )
+
+
+def test_each_variant_has_a_document_a_page_and_an_answer(hmmstudio, tmp_path):
+    result = hmmstudio("homework", "--count", 3, "--seed", 5, "-o", "week")
+    assert (result.returncode, result.stderr) == (0, "")
+    contents = [json.loads(path.read_text("utf-8")) for path in sorted(tmp_path.glob("week/*.hmm.json"))]
+    assert [content["practice"] for content in contents] == [{"exercise": "forward"}] * 3
+    questions, answers = (text_in(tmp_path / "week" / name) for name in ("questions.pdf", "answers.pdf"))
+    assert questions.count("\f") == 3
+    assert all(f"{likelihood(content):.6g}" in answers for content in contents)
+    assert not any(f"{likelihood(content):.6g}" in questions for content in contents)
+
+
+def test_a_file_is_replaced_only_on_request(hmmstudio, tmp_path):
+    (tmp_path / "answers.pdf").write_text("mine")
+    result = hmmstudio("homework", "--count", 1, "-o", ".")
+    assert (result.returncode, "--overwrite" in result.stderr) == (2, True)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("answers.pdf", "mine")]
+    largest = ("--kind", "viterbi", "--states", 5, "--symbols", 6, "--length", 12)
+    assert hmmstudio("homework", "--count", 1, "-o", ".", "--overwrite", *largest).returncode == 0
+    assert text_in(tmp_path / "questions.pdf").count("\f") == 1
+
+
+@pytest.mark.parametrize(
+    "options", [("--count", 0), ("--count", 2, "--states", 9), ("--count", 2, "--greedy-fails")]
+)
+def test_bad_options_touch_nothing(hmmstudio, tmp_path, options):
+    result = hmmstudio("homework", *options, "-o", "week")
+    assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
+    assert not list(tmp_path.iterdir())
