@@ -32,6 +32,8 @@ def as_numbers(values: ArrayLike, dimensions: int, part: Message) -> Floats:
 
 def as_distributions(numbers: Floats, part: Message, states: tuple[str, ...] | None) -> Floats:
     """Freeze a distribution, or a matrix with one in each row. Rows that are right keep every bit."""
+    if numbers.min() >= 0 and numbers.max() <= 1 and abs(numbers.sum(axis=-1) - 1).max() <= _ROUNDING_ERROR:
+        return read_only(numbers)
 
     def place(row: int) -> Message:
         if numbers.ndim == 1:

@@ -12,7 +12,8 @@ from hmmstudio.core.chain_classes import ChainClass
 _MOST_SQUARINGS = 1100  # 2¹¹⁰⁰ steps outlast the smallest leak that a float can hold.
 _ROUND = 4  # Squarings between checks
 _LOOK_BACK = 4  # Rounds
-_EVEN = 1e-13  # Shares of the phases that differ by less than this differ by rounding.
+_STILL_TINY = 2.0**-52  # Up to here, leaking twice is lost in the rounding of leaking once.
+_EVEN = 1e-13  # Shares that differ by less than this differ by rounding.
 
 
 def decay(within: Floats, exits: Floats, log_stationary: Floats) -> tuple[float, float]:
@@ -32,7 +33,8 @@ def decay(within: Floats, exits: Floats, log_stationary: Floats) -> tuple[float,
             return 1.0, 0.0
         for _ in range(_ROUND):
             power = power @ power
-        powers.append((powers[-1][0] + _ROUND, power / power.sum(axis=1, keepdims=True)))
+        power, skipped = _skip_ahead(powers[-1][1], power / power.sum(axis=1, keepdims=True))
+        powers.append((powers[-1][0] + _ROUND + skipped, power))
 
     squarings, power = powers[0]
     # This keeps the eigenvalues and makes a reversible chain symmetric. Without it, a drift ruins them.
@@ -42,6 +44,21 @@ def decay(within: Floats, exits: Floats, log_stationary: Floats) -> tuple[float,
         return modulus, 1 - modulus
     log_rate = math.ldexp(math.log(modulus), -squarings)
     return math.exp(log_rate), abs(math.expm1(log_rate))
+
+
+def _skip_ahead(before: Floats, power: Floats) -> tuple[Floats, int]:
+    """A later power and the squarings saved, if the last round changed nothing but tiny leaks.
+
+    Such leaks grow in proportion to the number of steps, and one of 1e-200 would take 600 squarings to matter.
+    """
+    change, growth = power - before, 2**_ROUND
+    growing = power > before * (growth / 2)
+    if not growing.any() or not (growing | (np.abs(change) <= _EVEN * power)).all():
+        return power, 0
+    leaked = np.where(growing, change * (growth / (growth - 1)), 0.0)
+    # Whole rounds, so that a nearly periodic class stays in the phase that was measured.
+    skipped = max(int(math.log2(_STILL_TINY) - math.log2(leaked.max())) // _ROUND * _ROUND, 0)
+    return power + (np.ldexp(leaked, skipped) - leaked), skipped
 
 
 def settles(start: Floats, transition: Floats, closed: Sequence[ChainClass], weights: Floats) -> bool:

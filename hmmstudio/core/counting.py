@@ -10,7 +10,7 @@ from hmmstudio.core.categorical import Categorical
 from hmmstudio.core.checks import as_path, require_same_length
 from hmmstudio.core.encoding import Data, Encoded, as_encoded
 from hmmstudio.core.gaussian import Gaussian
-from hmmstudio.core.kernels import Kernel
+from hmmstudio.core.kernels import Kernel, Unrolled, scratch, unrolled
 from hmmstudio.core.model import HMM
 from hmmstudio.core.pairs import fold
 from hmmstudio.core.posterior import expected_uses
@@ -78,29 +78,38 @@ def _summed(model: HMM, data: Encoded, moves: Floats, weights: Floats) -> Counts
     if isinstance(model.emission, Categorical):
         return Counts(start, transition, weights.T, histories=histories)
     moments, rounding = np.empty((model.n_states, 3)), np.zeros(model.n_states)
-    _add_moments.sized(model.n_states, len(data.levels))(data.levels, weights, moments, rounding)
+    _add_moments.sized(model.n_states, len(data.levels))(
+        unrolled(model.n_states), data.levels, weights, moments, rounding
+    )
     if isinstance(model.emission, Gaussian):
         return Counts(start, transition, moments, data.variance_floor, rounding, histories)
     return Counts(start, transition, moments, histories=histories)
 
 
 @Kernel
-def _add_moments(levels: Vector, weights: Matrix, moments: MatrixOut, rounding: VectorOut) -> None:
+def _add_moments(
+    form: Unrolled, levels: Vector, weights: Matrix, moments: MatrixOut, rounding: VectorOut
+) -> None:
     """A second pass measures from the first one's mean: Σw·x² would lose a small spread at a large offset."""
-    for j in range(len(moments)):
-        weight = rough = 0.0
-        for k in range(len(levels)):
-            weight += weights[k, j]
-            rough += weights[k, j] * levels[k]
-        rough = rough / weight if weight > 0 else 0.0
-        excess = squares = 0.0
-        for k in range(len(levels)):
-            distance = levels[k] - rough
-            excess += weights[k, j] * distance
-            squares += weights[k, j] * distance * distance
-        correction = excess / weight if weight > 0 else 0.0
-        moments[j, 0] = weight
-        moments[j, 1] = weight * rough + excess
-        moments[j, 2] = max(squares - excess * correction, 0.0)
-        if weight > 0:
-            rounding[j] = (rough - moments[j, 1] / weight) + correction
+    n = len(form) or len(moments)
+    weight, rough, excess, squares = scratch(form, n), scratch(form, n), scratch(form, n), scratch(form, n)
+    for j in range(n):
+        weight[j] = rough[j] = excess[j] = squares[j] = 0.0
+    for k in range(len(levels)):
+        for j in range(n):
+            weight[j] += weights[k, j]
+            rough[j] += weights[k, j] * levels[k]
+    for j in range(n):
+        rough[j] = rough[j] / weight[j] if weight[j] > 0 else 0.0
+    for k in range(len(levels)):
+        for j in range(n):
+            distance = levels[k] - rough[j]
+            excess[j] += weights[k, j] * distance
+            squares[j] += weights[k, j] * distance * distance
+    for j in range(n):
+        correction = excess[j] / weight[j] if weight[j] > 0 else 0.0
+        moments[j, 0] = weight[j]
+        moments[j, 1] = weight[j] * rough[j] + excess[j]
+        moments[j, 2] = max(squares[j] - excess[j] * correction, 0.0)
+        if weight[j] > 0:
+            rounding[j] = (rough[j] - moments[j, 1] / weight[j]) + correction

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import accumulate, chain
+from itertools import accumulate, chain, repeat
 from typing import Any
 
 import numpy as np
@@ -176,7 +176,8 @@ def _look_up(codebook: _Codebook, sequences: list[Any], length: int) -> Indices:
     if length > _SHORT and all(isinstance(s, np.ndarray) and s.dtype.kind in "iu" for s in sequences):
         numbers = np.concatenate(sequences) if len(sequences) > 1 else sequences[0]
         if numbers.dtype.kind in "iu" and numbers.min() >= 0 and (highest := int(numbers.max())) < length:
-            return codebook.codes(range(highest + 1)).take(numbers.astype(np.intp, copy=False))
+            codes = map(codebook.code_of.get, map(str, range(highest + 1)), repeat(_UNKNOWN))
+            return np.fromiter(codes, np.int32).take(numbers.astype(np.intp, copy=False))
     return codebook.codes(chain.from_iterable(sequences))
 
 

@@ -6,7 +6,17 @@ numba's cache notices changes to a kernel's own file only: a kernel and its help
 
 import threading
 from collections.abc import Callable
-from typing import Any, Generic, ParamSpec, TypeVar, get_args
+from functools import cache
+from typing import Any, Generic, ParamSpec, TypeVar, cast, get_args
+
+import numpy as np
+
+from hmmstudio.core.arrays import Floats
+
+# The length of a tuple is part of its type, so a kernel that reads N from one is compiled for that N alone:
+# its loops are unrolled and its vectors stay in registers. The empty tuple gives the form that serves any N.
+Unrolled = tuple[int, ...]
+_UNROLLED = {n: (0,) * n for n in (2, 3, 4)}
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -25,24 +35,35 @@ _compiling = threading.Lock()
 
 
 class Kernel(Generic[Arguments, Result]):
-    """Decorates an inner loop whose arguments are annotated with the types in `arrays`."""
+    """Decorates an inner loop whose arguments are annotated with the types in `arrays`, or as `Unrolled`."""
 
     def __init__(self, function: Callable[Arguments, Result]) -> None:
         self.function = function
-        self.compiled: Callable[Arguments, Result] | None = None
+        self.forms = [(), *_UNROLLED.values()] if Unrolled in function.__annotations__.values() else [()]
+        self.compiled: dict[Unrolled, Callable[Arguments, Result]] = {}
         _kernels.append(self)
 
     def sized(self, n_states: int, length: int) -> Callable[Arguments, Result]:
         """The form to run on a problem of this size. A small problem never waits for the lock."""
-        if self.compiled is not None:
-            return self.compiled
-        return self.function if _work(n_states, length) <= _INSTANT_UNCOMPILED else self.load()
+        form = unrolled(n_states) if len(self.forms) > 1 else ()
+        if form in self.compiled:
+            return self.compiled[form]
+        return self.function if _work(n_states, length) <= _INSTANT_UNCOMPILED else self.load(form)
 
-    def load(self) -> Callable[Arguments, Result]:
+    def load(self, form: Unrolled) -> Callable[Arguments, Result]:
         with _compiling:
-            if self.compiled is None:
-                self.compiled = _compile(self.function)
-            return self.compiled
+            if form not in self.compiled:
+                self.compiled[form] = _compile(self.function, form)
+            return self.compiled[form]
+
+
+def unrolled(n_states: int) -> Unrolled:
+    return _UNROLLED.get(n_states, ())
+
+
+def scratch(form: Unrolled, n: int) -> Floats:
+    """A vector for a kernel's own use. It must not be returned, as an unrolled kernel has it on the stack."""
+    return np.empty(n)
 
 
 def helper(function: Function) -> Function:
@@ -54,12 +75,13 @@ def helper(function: Function) -> Function:
 def warm_up() -> None:
     """Load every kernel from numba's cache, compiling those that are not in it."""
     for kernel in _kernels:
-        kernel.load()
+        for form in kernel.forms:
+            kernel.load(form)
 
 
 def is_instant(n_states: int, length: int) -> bool:
     """Whether forward or Viterbi of this size would return within about 15 ms, loading nothing."""
-    loaded = all(kernel.compiled is not None for kernel in _kernels)
+    loaded = all(len(kernel.compiled) == len(kernel.forms) for kernel in _kernels)
     return _work(n_states, length) <= (_INSTANT_COMPILED if loaded else _INSTANT_UNCOMPILED)
 
 
@@ -68,24 +90,51 @@ def _work(n_states: int, length: int) -> int:
     return length * (n_states + 2) ** 2
 
 
-def _compile(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def _numba() -> Any:
     import numba.extending
 
+    return numba
+
+
+@cache
+def _register_scratch() -> None:
+    """On the heap, a vector might overlap the output, so every step would store it and load it again."""
+    numba = _numba()
+
+    def allocate(_typing: Any, form: Any) -> Any:
+        def generate(context: Any, builder: Any, *_: Any) -> Any:
+            return numba.core.cgutils.alloca_once(builder, context.get_data_type(numba.float64), len(form))
+
+        return numba.types.CPointer(numba.float64)(form), generate
+
+    on_stack = numba.extending.intrinsic(allocate)
+
+    def choose(form, n):  # type: ignore[no-untyped-def]  # numba wants the signature of the lambda.
+        return (lambda form, n: numba.carray(on_stack(form), n)) if len(form) else lambda form, n: np.empty(n)
+
+    numba.extending.overload(scratch, inline="always")(choose)
+
+
+def _compile(function: Callable[Arguments, Result], form: Unrolled = ()) -> Callable[Arguments, Result]:
+    numba = _numba()
+
     def numba_type(annotation: object) -> Any:
+        if annotation == Unrolled:
+            return numba.typeof(form)
         if annotation in (bool, float):
             return numba.boolean if annotation is bool else numba.float64
         _, element, dimensions, read_only = get_args(annotation)
         return numba.types.Array(getattr(numba, element), dimensions, "C", readonly=read_only)
 
+    _register_scratch()
     while _unregistered_helpers:
         numba.extending.register_jitable(forceinline=True, fastmath=_VECTORISABLE)(
             _unregistered_helpers.pop()
         )
     signature = tuple(numba_type(hint) for name, hint in function.__annotations__.items() if name != "return")
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
-    compiled: Callable[Arguments, Result]
     try:
         compiled = numba.njit(signature, cache=True, **options)(function)
     except (RuntimeError, OSError):  # There is nowhere to write the cache.
         compiled = numba.njit(signature, **options)(function)
-    return compiled
+    return cast("Callable[Arguments, Result]", compiled)

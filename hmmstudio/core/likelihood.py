@@ -15,5 +15,5 @@ def log_likelihood(model: HMM, data: Data) -> float:
     encoded = as_encoded(model, data)
     if isinstance(model, MarkovChain):
         return chain_steps(model, encoded).log_likelihood
-    result = scaled.log_likelihood(scaled.PlainProblem.of(first_order(model), encoded))
+    result = scaled.log_likelihood(first_order(model), encoded)
     return float(sweep_forward(Problem.of(model, encoded)).totals.sum()) if result is None else result

@@ -5,6 +5,7 @@ largest entry, its *peak*, which changes no posterior and no path. The peaks are
 """
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +14,14 @@ from hmmstudio.core.arrays import Floats, Matrix, MatrixOut, VectorOut, log
 from hmmstudio.core.categorical import Categorical
 from hmmstudio.core.emission import Emission
 from hmmstudio.core.encoding import Encoded
-from hmmstudio.core.kernels import Kernel, helper
+from hmmstudio.core.kernels import Kernel, Unrolled, helper, unrolled
+from hmmstudio.core.values import index_values
 
 _BLOCK = 40_000  # Cells worked on at a time, so that they stay in the processor's cache.
+_PIECE = 3 * _BLOCK
 _LOG_TINY = -350.0  # Just under the floor of `scaled`, which must never mistake underflow for a true zero.
-_EXPONENTIALS = np.exp(np.arange(1 - 32 * _LOG_TINY) / -32)
+_LOG_2 = math.log(2)
+_SERIES = tuple((1 / math.factorial(k), 1 / math.factorial(k + 1)) for k in range(12, -1, -2))
 
 
 class Rows(NamedTuple):
@@ -38,36 +42,59 @@ def likelihood_rows(emission: Emission, data: Encoded, in_logs: bool) -> Rows:
     for first in range(0, count, block):
         rows = slice(first, min(first + block, count))
         take_out_peaks(
-            emission.log_density_by_state(data.levels[rows]), in_logs, table[rows], log_peaks[rows]
+            unrolled(emission.n_states),
+            emission.log_density_by_state(data.levels[rows]),
+            in_logs,
+            table[rows],
+            log_peaks[rows],
         )
-    total = log_peaks.sum() if data.has_level_per_step else log_peaks.take(data.codes).sum()
-    return Rows(table, log_peaks, float(total))
+    if data.has_level_per_step:
+        return Rows(table, log_peaks, float(log_peaks.sum()))
+    totals = (
+        log_peaks.take(data.codes[first : first + _BLOCK]).sum() for first in range(0, len(data), _BLOCK)
+    )
+    return Rows(table, log_peaks, float(sum(totals)))
+
+
+def in_pieces(data: Encoded, n_states: int) -> Iterator[tuple[Encoded, bool]]:
+    """Data whose rows would fill a T×N table, cut up. With each piece comes whether it begins a sequence."""
+    length = _PIECE // n_states + 1
+    if len(data.levels) <= length or (data.kind == "poisson" and len(data.levels) < data.n_observed):
+        yield data, True
+        return
+    for first in range(0, len(data), length):
+        values = data.values[first : first + length]
+        after, end = data.offsets.searchsorted([first + 1, first + len(values)])
+        offsets = np.concatenate([[0], data.offsets[after:end] - first, [len(values)]])
+        levels, codes = index_values(values, data.kind)
+        yield Encoded(codes, offsets, (), data.kind, values, levels), data.offsets[after - 1] == first
 
 
 @helper
 def _exp(x: float) -> float:
-    """For x from `_LOG_TINY` to 0: a table and a short series, right to rounding at a third of the cost."""
-    k = int(0.5 - 32 * x)
-    r = x + k / 32
-    series = r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * (1 / 720))))))
-    return float(_EXPONENTIALS[k] * (1 + series))
+    """For x up to 0, as 2ᵏ times a short series. Unlike `math.exp`, it runs in vector registers."""
+    raised = x if x > _LOG_TINY else _LOG_TINY
+    k = np.int32(raised * (1 / _LOG_2) - 0.5)
+    rest = raised - k * _LOG_2
+    even = odd = 0.0  # Two short chains of products finish sooner than one long one.
+    for of_even, of_odd in _SERIES:
+        even, odd = even * (rest * rest) + of_even, odd * (rest * rest) + of_odd
+    power = np.int64((np.int64(k) + 1023) << 52).view(np.float64)
+    return float((even + odd * rest) * power) if x > -math.inf else 0.0
 
 
 @Kernel
-def _take_out_peaks(logs: Matrix, in_logs: bool, table: MatrixOut, log_peaks: VectorOut) -> None:
+def _take_out_peaks(
+    form: Unrolled, logs: Matrix, in_logs: bool, table: MatrixOut, log_peaks: VectorOut
+) -> None:
     """`logs` has a row for each state, and `table` a column."""
-    n, count = logs.shape
-    for k in range(count):
-        log_peaks[k] = -math.inf
-    for j in range(n):
-        for k in range(count):
-            log_peaks[k] = logs[j, k] if logs[j, k] > log_peaks[k] else log_peaks[k]
-    for k in range(count):
-        log_peaks[k] = log_peaks[k] if log_peaks[k] > -math.inf else 0.0
-    for j in range(n):
-        for k in range(count):
-            below = logs[j, k] - log_peaks[k]
-            if in_logs:
-                table[k, j] = below
-            else:
-                table[k, j] = _exp(below if below > _LOG_TINY else _LOG_TINY) * (below > -math.inf)
+    n = len(form) or len(logs)
+    cells = table.reshape(table.size)  # A stride that the compiler can see lets it take several rows at once.
+    for k in range(len(log_peaks)):
+        peak = -math.inf
+        for j in range(n):
+            peak = logs[j, k] if logs[j, k] > peak else peak
+        peak = log_peaks[k] = peak if peak > -math.inf else 0.0
+        for j in range(n):
+            below = logs[j, k] - peak
+            cells[np.uint64(k * n + j)] = below if in_logs else _exp(below)

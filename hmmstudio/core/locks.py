@@ -56,6 +56,9 @@ def free_entries(model: HMM, fixed: Fixed) -> Free:
 
 def share_out(old: Floats, counts: Floats, free: Mask) -> Floats:
     """Within each row, the free entries share what the fixed ones leave, in proportion to their counts."""
+    totals: Floats = counts.sum(axis=-1, keepdims=True)
+    if free.all() and totals.all():
+        return counts / totals
     counts = counts * free
     totals = counts.sum(axis=-1, keepdims=True)
     left_over = np.maximum(1 - old.sum(axis=-1, keepdims=True, where=~free), 0)

@@ -1,7 +1,7 @@
 """State reduction (Grassmann, Taksar and Heyman): take states out one by one, and pass their traffic on.
 
 The chance of leaving a state is the sum of its ways out, never 1 − aᵢᵢ. With no subtraction anywhere, every
-result keeps its digits however nearly the chain falls apart. If a plain number would underflow or overflow,
+result keeps its digits however nearly the chain falls apart. If underflow or overflow would make a difference,
 the work is done again in logarithms, so a 0 or an inf on the way is always a true one.
 """
 
@@ -11,6 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmstudio.core.arrays import Amounts, Floats, log, log_sum
+
+_SAFE_SUM = 1e-280
 
 
 class _Arithmetic(NamedTuple):
@@ -70,9 +72,19 @@ def _eliminate(by: _Arithmetic, table: Floats, keep: int) -> Floats:
         # Only the states that lead here change, which also keeps 0 × inf out.
         sources = (column != by.zero).nonzero()[0]
         changed = slice(k) if len(sources) == k else sources
-        passed_on = by.multiply(column[changed, None], row)
-        table[changed, : first + k] = by.add(table[changed, : first + k], passed_on, out=passed_on)
+        table[changed, : first + k] = _pass_on(by, table[changed, : first + k], column[changed], row)
     return leaving
+
+
+def _pass_on(by: _Arithmetic, table: Floats, column: Floats, row: Floats) -> Floats:
+    """table + column × row. A product may underflow, as long as it is added to something far larger."""
+    underflows: list[str] = []
+    with np.errstate(under="call", call=lambda kind, _flag: underflows.append(kind)):
+        sums: Floats = by.multiply(column[:, None], row)
+    by.add(table, sums, out=sums)
+    if underflows and sums.min(axis=0)[row != by.zero].min() < _SAFE_SUM:
+        raise FloatingPointError
+    return sums
 
 
 def _substitute(by: _Arithmetic, table: Floats, keep: int, values: Floats) -> None:

@@ -88,8 +88,21 @@ def _emission(old: Emission, counts: Counts, free: Mask) -> Emission:
 
 
 def _notices(model: HMM, counts: Counts, free: Free) -> Iterator[Message]:
-    has_symbols = isinstance(model.emission, Categorical)
     left, heard = counts.transition.sum(axis=1), emitted_weights(model.emission, counts)
+    if model.histories or not (left.all() and heard.all() and counts.start.any()):
+        yield from _kept_rows(model, counts, free, left, heard)
+    if isinstance(model.emission, Gaussian):
+        variances = model.emission.variances
+        for i in np.flatnonzero((variances <= counts.variance_floor) & free.emission[:, 1] & (heard > 0)):
+            yield Message(
+                "State “{state}” has shrunk onto a single value, so its variance is held at {floor:.3g}.",
+                state=model.states[i],
+                floor=variances[i],
+            )
+
+
+def _kept_rows(model: HMM, counts: Counts, free: Free, left: Floats, heard: Floats) -> Iterator[Message]:
+    has_symbols = isinstance(model.emission, Categorical)
     never_left = (left == 0) & free.transition.any(axis=1)
     never_heard = (heard == 0) & free.emission.any(axis=1)
     visits = counts.start + counts.transition.sum(axis=0) + left + heard
@@ -126,13 +139,4 @@ def _notices(model: HMM, counts: Counts, free: Free) -> Iterator[Message]:
         elif never_heard[i]:
             yield Message(
                 "Every observation from “{state}” is missing, so its emission is kept.", state=state
-            )
-
-    if isinstance(model.emission, Gaussian):
-        variances = model.emission.variances
-        for i in np.flatnonzero((variances <= counts.variance_floor) & free.emission[:, 1] & (heard > 0)):
-            yield Message(
-                "State “{state}” has shrunk onto a single value, so its variance is held at {floor:.3g}.",
-                state=model.states[i],
-                floor=variances[i],
             )

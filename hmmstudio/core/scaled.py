@@ -24,8 +24,8 @@ from hmmstudio.core.arrays import (
     transposed,
 )
 from hmmstudio.core.encoding import Encoded
-from hmmstudio.core.kernels import Kernel, helper
-from hmmstudio.core.likelihood_rows import likelihood_rows
+from hmmstudio.core.kernels import Kernel, Unrolled, helper, scratch, unrolled
+from hmmstudio.core.likelihood_rows import in_pieces, likelihood_rows
 from hmmstudio.core.model import HMM
 from hmmstudio.core.problem import impossible
 
@@ -80,19 +80,28 @@ class _Pass(NamedTuple):
     impossible_at: int  # -1 if the data is possible
 
 
-def log_likelihood(problem: PlainProblem) -> float | None:
+class _Total(NamedTuple):
+    """The passes over all the pieces of the data."""
+
+    log_likelihood: float = 0.0  # Without the peaks, whose size could hide what the floor adds
+    log_peak_total: float = 0.0
+    least_total: float = 1.0
+    floored: bool = False
+
+
+def log_likelihood(model: HMM, data: Encoded) -> float | None:
     """Uses no memory that grows with the data, and so has to judge the floor without β."""
-    transition, no_table = problem.transition, np.empty((0, 0))
-    result = _run_forward(problem, _FLOOR, no_table)
+    transition = model.transition
+    result = _forward_in_pieces(model, data, _FLOOR)
     negligible = (
-        result.impossible_at >= 0
+        result.log_likelihood == -math.inf
         # No state's β is below another's times the smallest transition, which bounds Σαβ from below.
         or result.least_total * transition.min() >= _LEAST_OVERLAP
         or (not result.floored and transition[transition > 0].min() >= _FLOOR)
         # If a far higher floor makes no difference, neither did this one.
-        or abs(_run_forward(problem, _LEAST_OVERLAP, no_table).log_likelihood - result.log_likelihood) < 1e-9
+        or abs(_forward_in_pieces(model, data, _LEAST_OVERLAP).log_likelihood - result.log_likelihood) < 1e-9
     )
-    return result.log_likelihood + problem.log_peak_total if negligible else None
+    return result.log_likelihood + result.log_peak_total if negligible else None
 
 
 def posterior(problem: PlainProblem) -> Floats | None:
@@ -107,7 +116,11 @@ def expected_uses(problem: PlainProblem, width: int = 1) -> Uses | None:
         return None
     counts = result[1]
     # Re-estimation divides by these totals, which would magnify the floor in a state that is hardly visited.
-    totals = np.concatenate([counts.transition.sum(axis=1), np.einsum("kj->j", counts.emission)])
+    totals = counts.transition.sum(axis=1)
+    if not (
+        problem.has_row_per_step and totals.all()
+    ):  # Else each state emits at least as often as it moves.
+        totals = np.concatenate([totals, np.einsum("kj->j", counts.emission)])
     totals = totals.reshape(-1, width).sum(axis=1)
     return None if ((totals > 0) & (totals < _LEAST_COUNT)).any() else counts
 
@@ -115,12 +128,13 @@ def expected_uses(problem: PlainProblem, width: int = 1) -> Uses | None:
 def _forward_backward(problem: PlainProblem, counting: bool) -> tuple[Floats, Uses] | None:
     n, length = problem.size
     table = np.empty((length, n))
-    result = _run_forward(problem, _FLOOR, table)
+    result = _run_forward(problem, _FLOOR, problem.start.copy(), table)
     if result.impossible_at >= 0:
         raise impossible(problem.offsets, result.impossible_at)
     start, pairs = np.zeros(n), np.zeros((n, n))
     emission = np.zeros(problem.likelihoods.shape if counting and not problem.has_row_per_step else (0, n))
     trusted = _backward.sized(n, length)(
+        unrolled(n),
         _raised(problem.transition, _FLOOR),
         problem.likelihoods,
         problem.codes,
@@ -136,15 +150,39 @@ def _forward_backward(problem: PlainProblem, counting: bool) -> tuple[Floats, Us
     return (table, counts) if trusted else None
 
 
-def _run_forward(problem: PlainProblem, floor: float, table: Floats) -> _Pass:
+def _forward_in_pieces(model: HMM, data: Encoded, floor: float) -> _Total:
+    total, no_table = _Total(), np.empty((0, 0))
+    for piece, begins_sequence in in_pieces(data, model.n_states):
+        if begins_sequence:
+            carried = model.start.copy()
+        problem = PlainProblem.of(model, piece)
+        result = _run_forward(problem, floor, carried, no_table)
+        total = _Total(
+            total.log_likelihood + result.log_likelihood,
+            total.log_peak_total + problem.log_peak_total,
+            min(total.least_total, result.least_total),
+            total.floored or result.floored,
+        )
+    return total
+
+
+def _run_forward(problem: PlainProblem, floor: float, carried: Floats, table: Floats) -> _Pass:
     into = _raised(transposed(problem.transition), floor)
     return _forward.sized(*problem.size)(
-        problem.start, into, problem.likelihoods, problem.codes, problem.offsets, floor, table
+        unrolled(len(into)),
+        problem.start,
+        into,
+        problem.likelihoods,
+        problem.codes,
+        problem.offsets,
+        floor,
+        carried,
+        table,
     )
 
 
 def _raised(probabilities: Floats, floor: float) -> Floats:
-    return np.where(probabilities > 0, np.maximum(probabilities, floor), 0.0)
+    return np.maximum(probabilities, np.sign(probabilities) * floor)
 
 
 @helper
@@ -171,22 +209,27 @@ def _multiply(matrix: Floats, vector: Floats, result: Floats) -> None:
 
 @Kernel
 def _forward(
+    form: Unrolled,
     start: Vector,
     into: Matrix,
     likelihoods: Matrix,
     codes: Codes,
     offsets: Offsets,
     floor: float,
+    carried: VectorOut,
     table: MatrixOut,
 ) -> _Pass:
-    """`into` is A transposed. The scaled α goes into `table`, unless that is empty."""
-    n = len(start)
-    alpha, arriving = np.empty(n), np.empty(n)
+    """`into` is A transposed. The scaled α goes into `table`, unless that is empty.
+
+    `carried` holds what arrives at the first step, and gets what would arrive after the last.
+    """
+    n = len(form) or len(start)
+    alpha, arriving = scratch(form, n), scratch(form, n)
     log_likelihood, least_total, floored = 0.0, 1.0, False
     for sequence in range(len(offsets) - 1):
         last = offsets[sequence + 1] - 1
         for j in range(n):
-            arriving[j] = start[j]
+            arriving[j] = start[j] if sequence else carried[j]
         for t in range(offsets[sequence], last + 1):
             total, code = 0.0, codes[t]
             for j in range(n):
@@ -203,11 +246,14 @@ def _forward(
                 for j in range(n):
                     alpha[j] /= total
             _multiply(into, alpha, arriving)
+    for j in range(n):
+        carried[j] = arriving[j]
     return _Pass(log_likelihood, least_total, floored, -1)
 
 
 @Kernel
 def _backward(
+    form: Unrolled,
     transition: Matrix,
     likelihoods: Matrix,
     codes: Codes,
@@ -222,8 +268,8 @@ def _backward(
 
     Returns whether the floor was negligible throughout.
     """
-    n = len(transition)
-    beta, ahead = np.empty(n), np.empty(n)  # ahead[j] is bⱼ(oₜ₊₁) βₜ₊₁(j).
+    n = len(form) or len(transition)
+    beta, ahead = scratch(form, n), scratch(form, n)  # ahead[j] is bⱼ(oₜ₊₁) βₜ₊₁(j).
     for sequence in range(len(offsets) - 1):
         first, last = offsets[sequence], offsets[sequence + 1] - 1
         for i in range(n):

@@ -1,5 +1,7 @@
 """Starting points from which Baum-Welch cannot tell states apart."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from hmmstudio.core.arrays import Floats, Positions
@@ -12,6 +14,9 @@ _TOLERANCE = 1e-12
 def twin_states(model: HMM) -> tuple[int, int] | None:
     """Two states whose posteriors keep one ratio at every step of any data, so that they learn alike."""
     emission = profiles(model.emission, model.emission)
+    firsts = sorted(emission[:, 0].tolist())
+    if all(higher - lower > _TOLERANCE for lower, higher in pairwise(firsts)):
+        return None
     # States that emit alike leave the posterior equal to the prior, which is constant if π is stationary.
     if (
         model.n_states > 1

@@ -5,6 +5,7 @@ and so do their rounding errors, which lets one fixed tolerance tell a tie from 
 """
 
 import math
+import sys
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
@@ -28,7 +29,7 @@ from hmmstudio.core.arrays import (
     transposed,
 )
 from hmmstudio.core.encoding import Data
-from hmmstudio.core.kernels import Kernel, helper
+from hmmstudio.core.kernels import Kernel, Unrolled, helper, scratch, unrolled
 from hmmstudio.core.lazy import lazy
 from hmmstudio.core.model import HMM
 from hmmstudio.core.pairs import fold, fold_path, require_first_order
@@ -36,6 +37,7 @@ from hmmstudio.core.paths import NamedPath, PerStepPath
 from hmmstudio.core.problem import Problem, first_impossible
 
 _TIE_TOLERANCE = 1e-12
+_LOWEST = -sys.float_info.max  # Stands in for a best score of -inf, which cannot be subtracted.
 _MANY_STATES = 24  # From here on, vector instructions pay for their overhead.
 
 Score = TypeVar("Score", float, Floats)
@@ -94,7 +96,8 @@ def viterbi(model: HMM, data: Data) -> BestPath:
     """The most probable path. Ties go to the lowest state. Raises `ImpossibleSequence`."""
     problem = Problem.of(model, data)
     solution = solve(problem)
-    problem.require_possible(solution.best_scores)
+    if solution.log_probability == -math.inf:
+        problem.require_possible(solution.best_scores)
     return BestPath(fold_path(model, solution.path), model, solution.log_probability)
 
 
@@ -170,6 +173,7 @@ def solve(problem: Problem) -> Solution:
     log_transition = log(problem.transition)
     log_into = transposed(log_transition)  # A row holds the ways into one state, side by side in memory.
     _recurse.sized(n, length)(
+        unrolled(n),
         log(problem.start),
         log_transition,
         log_into,
@@ -187,7 +191,7 @@ def backtrace(log_transition: Floats, scores: Floats, offsets: Offsets) -> Indic
     """The path back from the best score in the last row of each sequence."""
     length, n = scores.shape
     path = np.empty(length, np.int32)
-    _backtrace.sized(n, length)(log_transition, scores, offsets, path)
+    _backtrace.sized(n, length)(unrolled(n), log_transition, scores, offsets, path)
     return path
 
 
@@ -198,23 +202,40 @@ def _larger(a: float, b: float) -> float:
 
 
 @helper
-def _best_ways_in(log_transition: Floats, scores: Floats, t: int) -> None:
-    """Fills row t with the best way into each state, from four states at a time, in vector registers."""
-    n = len(log_transition)
+def _best_ways_in(log_transition: Floats, previous: Floats, ways_in: Floats) -> None:
+    """The best way into each state, from four states at a time, in vector registers."""
+    n = len(previous)
     for j in range(n):
-        scores[t, j] = -math.inf
+        ways_in[j] = -math.inf
     for block in range((n + 3) // 4):
         a = 4 * block
         b, c, d = min(a + 1, n - 1), min(a + 2, n - 1), min(a + 3, n - 1)
-        at_a, at_b, at_c, at_d = scores[t - 1, a], scores[t - 1, b], scores[t - 1, c], scores[t - 1, d]
+        at_a, at_b, at_c, at_d = previous[a], previous[b], previous[c], previous[d]
         for j in range(n):
             by_a_or_b = _larger(at_a + log_transition[a, j], at_b + log_transition[b, j])
             by_c_or_d = _larger(at_c + log_transition[c, j], at_d + log_transition[d, j])
-            scores[t, j] = _larger(scores[t, j], _larger(by_a_or_b, by_c_or_d))
+            ways_in[j] = _larger(ways_in[j], _larger(by_a_or_b, by_c_or_d))
+
+
+@helper
+def _best_ways_into_few(log_into: Floats, previous: Floats, ways_in: Floats) -> None:
+    """The same, into four states at a time, because one maximum at a time leaves the processor waiting."""
+    n = len(previous)
+    for block in range((n + 3) // 4):
+        a = 4 * block
+        b, c, d = min(a + 1, n - 1), min(a + 2, n - 1), min(a + 3, n - 1)
+        to_a = to_b = to_c = to_d = -math.inf
+        for i in range(n):
+            to_a = _larger(to_a, previous[i] + log_into[a, i])
+            to_b = _larger(to_b, previous[i] + log_into[b, i])
+            to_c = _larger(to_c, previous[i] + log_into[c, i])
+            to_d = _larger(to_d, previous[i] + log_into[d, i])
+        ways_in[a], ways_in[b], ways_in[c], ways_in[d] = to_a, to_b, to_c, to_d
 
 
 @Kernel
 def _recurse(
+    form: Unrolled,
     log_start: Vector,
     log_transition: Matrix,
     log_into: Matrix,
@@ -224,42 +245,37 @@ def _recurse(
     scores: MatrixOut,
     best_scores: VectorOut,
 ) -> None:
-    n = len(log_start)
+    n = len(form) or len(log_start)
+    previous, ways_in = scratch(form, n), scratch(form, n)
     for sequence in range(len(offsets) - 1):
-        first = offsets[sequence]
-        best = -math.inf
+        shift = 0.0
         for j in range(n):
-            score = scores[first, j] = log_start[j] + log_likelihoods[codes[first], j]
-            best = _larger(best, score)
-        best_scores[first] = best
-
-        for t in range(first + 1, offsets[sequence + 1]):
-            shift = best if best > -math.inf else 0.0
+            ways_in[j] = log_start[j]
+        for t in range(offsets[sequence], offsets[sequence + 1]):
             best, code = -math.inf, codes[t]
-            if n < _MANY_STATES:
-                for j in range(n):
-                    way_in = -math.inf
-                    for i in range(n):
-                        way_in = _larger(way_in, scores[t - 1, i] + log_into[j, i])
-                    score = scores[t, j] = way_in + (log_likelihoods[code, j] - shift)
-                    best = _larger(best, score)
-            else:
-                _best_ways_in(log_transition, scores, t)
-                for j in range(n):
-                    scores[t, j] += log_likelihoods[code, j] - shift
-                    best = _larger(best, scores[t, j])
+            for j in range(n):
+                score = scores[t, j] = previous[j] = ways_in[j] + (log_likelihoods[code, j] - shift)
+                best = _larger(best, score)
             best_scores[t] = best
+            shift = _larger(best, _LOWEST)
+            if n < _MANY_STATES:
+                _best_ways_into_few(log_into, previous, ways_in)
+            else:
+                _best_ways_in(log_transition, previous, ways_in)
 
 
 @Kernel
-def _backtrace(log_transition: Matrix, scores: Matrix, offsets: Offsets, path: CodesOut) -> None:
+def _backtrace(
+    form: Unrolled, log_transition: Matrix, scores: Matrix, offsets: Offsets, path: CodesOut
+) -> None:
+    n = len(form) or len(log_transition)
     for sequence in range(len(offsets) - 1):
         last = offsets[sequence + 1] - 1
         state = 0
         for t in range(last, offsets[sequence] - 1, -1):
             following, best = state, -math.inf
             # Counting down, the last state to tie with the best so far is the lowest to tie with the best.
-            for i in range(len(log_transition) - 1, -1, -1):
+            for i in range(n - 1, -1, -1):
                 score = scores[t, i] + (log_transition[i, following] if t < last else 0.0)
                 best = _larger(best, score)
                 state = i if ties_with(score, best) else state

@@ -13,12 +13,12 @@ def compiled():
 def unloaded(monkeypatch):
     """The state of a fresh process, whatever earlier tests have loaded."""
     for kernel in kernels._kernels:
-        monkeypatch.setattr(kernel, "compiled", None)
+        monkeypatch.setattr(kernel, "compiled", {})
 
 
 @pytest.fixture
 def uncompiled(unloaded, monkeypatch):
-    monkeypatch.setattr(kernels.Kernel, "load", lambda kernel: kernel.function)
+    monkeypatch.setattr(kernels.Kernel, "load", lambda kernel, _form: kernel.function)
 
 
 @pytest.fixture(params=["uncompiled", "compiled"])

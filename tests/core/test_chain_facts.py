@@ -190,3 +190,12 @@ print(sorted({"numba", "scipy"} & set(sys.modules)))
 """
     result = subprocess.run([sys.executable, "-c", work], capture_output=True, text=True, check=False)
     assert (result.stdout.strip(), result.stderr) == ("[]", "")
+
+
+@pytest.mark.parametrize("leak", [1e-18, 1e-40, 1e-200, 1e-300])
+def test_groups_that_hardly_meet_mix_at_the_rate_of_their_leaks(leak):
+    slow, fast = np.array([[0.99, 0.01], [0.03, 0.97]]), np.array([[0.2, 0.8], [0.8, 0.2]])
+    there, back = np.array([[leak, 0], [0, 0]]), np.full((2, 2), leak)
+    facts = core.chain_facts(core.MarkovChain([1, 0, 0, 0], np.block([[slow, there], [back, fast]])))
+    assert facts.spectral_gap / leak == pytest.approx(0.75 + 2, rel=1e-9)
+    np.testing.assert_allclose(facts.long_run.values, np.array([1.5, 0.5, 0.375, 0.375]) / 2.75, rtol=1e-12)

@@ -1,6 +1,9 @@
+import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -24,6 +27,15 @@ core.forecast(model, rolls, 10)
 assert len(core.best_paths(model, rolls, 1000)) == 1000
 core.fit(core.random_guess(model, 0), rolls, max_iterations=3)
 print(sorted({"numba", "scipy", "PySide6"} & set(sys.modules)))
+"""
+
+LARGE_WORK = """
+import math, pathlib
+from hmmstudio import core
+
+coin = core.HMM([0.5, 0.5], [[0.9, 0.1], [0.1, 0.9]], core.Categorical([[0.5, 0.5], [0.5, 0.5]]))
+print(pathlib.Path(core.__file__).is_relative_to(pathlib.Path.cwd()))
+print(round(core.log_likelihood(coin, "01" * 25_000) / math.log(2), 3))
 """
 
 
@@ -63,7 +75,46 @@ def test_no_layout_of_input_needs_another_compile():
     model = core.HMM([1, 0], columns_first, core.Categorical(columns_first))
     for ask in (core.log_likelihood, core.forward, core.backward, core.posterior, core.viterbi, core.fit):
         ask(model, np.array([0, 1, 1, 0, 0], np.uint8)[::-2])
-    assert all(len(kernel.compiled.signatures) == 1 for kernel in kernels._kernels)
+    assert all(len(form.signatures) == 1 for kernel in kernels._kernels for form in kernel.compiled.values())
+
+
+@pytest.mark.usefixtures("compiled")
+@pytest.mark.parametrize("kind", ["categorical", "gaussian"])
+@pytest.mark.parametrize("n", [1, 2, 3, 4, 5, 25])
+def test_warming_up_covers_every_number_of_states(n, kind, monkeypatch):
+    monkeypatch.delattr(kernels.Kernel, "load")
+    model = core.random_guess(core.blank_model(kind, n, "abc"), seed=n)
+    sequence = core.sample(model, 2000, seed=0).observations
+    exact = core.forward(model, sequence).log_likelihood
+    assert core.log_likelihood(model, sequence) == pytest.approx(exact, rel=1e-12)
+    assert core.fit(model, sequence, max_iterations=1).history[0] == pytest.approx(exact, rel=1e-12)
+    gamma = np.exp(core.smooth(model, sequence).log_gamma)
+    np.testing.assert_allclose(core.posterior(model, sequence), gamma, atol=1e-12)
+    best = core.viterbi(model, sequence)
+    assert core.score_path(model, sequence, best.path).log_joint == pytest.approx(best.log_probability)
+
+
+@pytest.mark.parametrize("home_is_writable", [True, False])
+def test_a_read_only_install_works(tmp_path, home_is_writable):
+    """A file where the folder should be stops every user from writing there, even root."""
+    package = tmp_path / "hmmstudio"
+    shutil.copytree(Path(core.__file__).parents[1], package, ignore=shutil.ignore_patterns("__pycache__"))
+    (package / "core" / "__pycache__").touch()
+    home = tmp_path / "home"
+    home.mkdir() if home_is_writable else home.touch()
+    environment = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
+    environment.update(HOME=str(home), XDG_CACHE_HOME=str(home))
+    result = subprocess.run(
+        [sys.executable, "-c", LARGE_WORK],
+        cwd=tmp_path,
+        env=environment,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (result.stdout.split(), result.stderr) == (["True", "-50000.0"], "")
+    if sys.platform == "linux":
+        assert any(tmp_path.rglob("*.nbi")) == home_is_writable
 
 
 def test_a_kernel_compiles_with_nowhere_to_cache_it():
