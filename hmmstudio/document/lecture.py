@@ -10,6 +10,8 @@ from hmmstudio.document.document import Document, Parameters, SavedScene
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.setting import Columns, Setting
 from hmmstudio.i18n import _
+from hmmstudio.teaching.practice import Practice
+from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.timeline import Address
 
 # Seeds whose five draws move about and show both colours.
@@ -361,6 +363,20 @@ def _learning(days: Document, two: Document, quakes: Document) -> list[SavedScen
     ]
 
 
+def _practice(three: Document) -> SavedScene:
+    working = ("0.1", "0.16", "0.28", "0.083", "0.1104", "0.0606")
+    answers = {Ref("alpha", *divmod(k, 3)): text for k, text in enumerate(working)}
+    return _scene(
+        _("Spot the mistake"),
+        _(
+            "One cell of this working is wrong. In the Practice workspace, "
+            "the studio checks your own working in the same way."
+        ),
+        replace(three, practice=Practice("forward", answers=answers)),
+        (("parameters",), ("answers", "feedback")),
+    )
+
+
 def _tagging(tagger: Document) -> SavedScene:
     return _scene(
         _("A real use: tagging a sentence"),
@@ -387,6 +403,7 @@ def built_in_lecture(example: Callable[[str], Document]) -> Document:
             *_the_model(three, four),
             *_evaluation(three),
             *_decoding(three, four),
+            _practice(three),
             *learning,
             _tagging(example("tagging")),
         ),

@@ -25,6 +25,7 @@ PanelKey = Literal[
     "inside", "counting", "diagnosis", "sizes", "histogram",
     "spread", "hops", "facts", "sequence", "orders", "powers", "histories",
     "overview", "segments", "sequences", "symbols", "test", "mistakes",
+    "question", "answers", "feedback",
 ]  # fmt: skip
 # From left to right, each from top to bottom.
 Columns = tuple[tuple[PanelKey, ...], ...]

@@ -29,6 +29,8 @@ def _rules(ink: Ink, latex: str, width: float, is_ready: Callable[[str], bool]) 
     def rule(latex: str) -> Formula | None:
         return formula(latex, ink.theme.text.name()) if is_ready(latex) else None
 
+    if not latex:
+        return []
     whole = rule(latex)
     return (
         [whole]
@@ -65,7 +67,9 @@ def paint_working(
     looks += [(size, with_symbols, False) for with_symbols in (True, False) for size in all_sizes] * must_fit
     for size, with_symbols, with_rule in looks:
         lines = lines_at(size, with_symbols)
-        rule_size = min(max(size - 1, sizes.smallest_math), area.width() / max(box.width() for box in boxes))
+        rule_size = min(
+            max(size - 1, sizes.smallest_math), area.width() / max((box.width() for box in boxes), default=1)
+        )
         rule_height = sum(box.height() * rule_size + 2 for box in boxes) * with_rule
         heights = [sentence_height, rule_height, len(lines) * size * _LINE_HEIGHT - size / 4]
         if sum(heights) + sizes.gap <= area.height():

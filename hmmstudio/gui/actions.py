@@ -14,8 +14,10 @@ from hmmstudio.document.examples import LECTURE, PREFIX
 from hmmstudio.gui import commands
 from hmmstudio.gui.help import show_keys
 from hmmstudio.gui.number_style import fill_number_menu
+from hmmstudio.gui.panels import practice
 from hmmstudio.gui.panels.table import ParameterTable
 from hmmstudio.gui.panels.tables import TablesPanel
+from hmmstudio.gui.problem_dialogs import HomeworkDialog, NewProblemDialog
 from hmmstudio.gui.state import AppState, Notice
 from hmmstudio.gui.widgets import refill_on_opening
 from hmmstudio.gui.workspaces import WORKSPACES
@@ -164,6 +166,21 @@ def _menus(window: "Window") -> dict[str, list[Entry]]:
             Command("back", _("Step back"), lecture.retreat, ("Left", "PgUp")),
             Command("start", _("Go to the start"), partial(playback.seek, 0), ("Home",)),
             Command("end", _("Go to the end"), lambda: playback.seek(playback.step_count), ("End",)),
+        ],
+        _("P&ractice"): [
+            Submenu(_("Exercise"), partial(practice.fill_exercise_menu, state)),
+            Command("hint", _("Hint"), state.practising.hint, ("F7",)),
+            Command("mistake", _("Go to the mistake"), partial(practice.go_to_first_mistake, state), ("F8",)),
+            Command("clear_answers", _("Clear the answers"), partial(practice.clear_answers, state)),
+            None,
+            Command(
+                "problem", _("New problem…"), lambda: NewProblemDialog(state, files, window).open(), ("F9",)
+            ),
+            Command(
+                "homework",
+                _("Homework…"),
+                lambda: HomeworkDialog(state, files, window.exports, window).open(),
+            ),
         ],
         _("&Lecture"): [
             Command("present", _("Present"), window.toggle_presenting, ("F5", "Shift+F5")),

@@ -1,8 +1,9 @@
 """Exporting from the window: the menus, the question of where, and the progress."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QMimeData, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
@@ -18,6 +19,8 @@ from hmmstudio.gui.files import Files, display_name, usual_folder
 from hmmstudio.gui.state import AppState, Notice
 from hmmstudio.i18n import _
 from hmmstudio.teaching.stories import STORY_OF
+
+Content = TypeVar("Content")
 
 _PROGRESS_AFTER_MILLISECONDS = 400
 
@@ -97,31 +100,34 @@ class Exports(QObject):
         dialog.open()
 
     def write(self, path: Path, export: Callable[..., Export]) -> None:
-        """A frame at a time between events, so that the window lives and Cancel works."""
+        def work() -> Export:
+            yield from export(self._twin(), title=display_name(self._files.source))
+
         QSettings().setValue("export folder", str(path.parent))
+        self.run(work(), partial(write_bytes, path), path.name)
+
+    def run(self, work: Iterator[float | Content], save: Callable[[Content], None], name: str) -> None:
+        """A frame at a time between events, so that the window lives and Cancel works."""
         progress = QProgressDialog(_("Exporting…"), _("Cancel"), 0, 100, self._window)
         progress.setWindowTitle(_("Export"))
         progress.setBar(QProgressBar(maximum=100, textVisible=False))
         progress.setMinimumDuration(_PROGRESS_AFTER_MILLISECONDS)
         self.is_busy = True
 
-        def work() -> Export:
-            yield from export(self._twin(), title=display_name(self._files.source))
-
-        def proceed(work: Export) -> None:
+        def proceed() -> None:
             try:
                 item = None if progress.wasCanceled() else next(work)
                 if isinstance(item, float):
                     progress.setValue(int(item * 99))
-                    QTimer.singleShot(0, self, partial(proceed, work))
+                    QTimer.singleShot(0, self, proceed)
                     return
                 if item is not None:
-                    write_bytes(path, item)
-                    self._state.notify(Notice(_("Exported “{name}”.", name=path.name)))
+                    save(item)
+                    self._state.notify(Notice(_("Exported “{name}”.", name=name)))
             except HMMError as error:
                 self._state.report(error)
             self.is_busy = False
             progress.reset()
             progress.deleteLater()
 
-        proceed(work())
+        proceed()

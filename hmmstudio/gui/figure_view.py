@@ -25,7 +25,7 @@ from hmmstudio.gui.inline_editor import InlineEditor
 from hmmstudio.gui.state import AppState
 from hmmstudio.teaching.refs import Ref
 
-_WAYS = {Qt.Key.Key_Left: -1 + 0j, Qt.Key.Key_Right: 1 + 0j, Qt.Key.Key_Up: -1j, Qt.Key.Key_Down: 1j}
+WAYS = {Qt.Key.Key_Left: -1 + 0j, Qt.Key.Key_Right: 1 + 0j, Qt.Key.Key_Up: -1j, Qt.Key.Key_Down: 1j}
 _TURNS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 
 
@@ -163,8 +163,8 @@ class FigureView(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, ref = Qt.Key(event.key()), self.state.scene.subject
         is_parameter = ref is not None and ref.is_parameter and self.area_of(ref) is not None
-        if key in _WAYS and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self._go_to_next_number(_WAYS[key])
+        if key in WAYS and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._go_to_next_number(WAYS[key])
         elif ref and is_parameter and key in _TURNS:
             turn = ValueDrag(self.state, ref)
             turn.turn(_TURNS[key], Qt.KeyboardModifier.NoModifier)
@@ -180,9 +180,7 @@ class FigureView(QWidget):
         else:
             self.state.pin(None)
 
-    def _go_to_next_number(self, way: complex) -> None:
-        """The nearest that way, which is then explained as if it had been clicked."""
-        current = self.state.scene.subject
+    def number_towards(self, current: Ref | None, way: complex) -> Ref | None:
         here = self.area_of(current) if current else None
         places = {
             ref: from_qpoint(area.center())
@@ -196,8 +194,12 @@ class FigureView(QWidget):
             for ref, step in steps.items()
             if here is None or step.real > 2
         }
-        if ahead:
-            self.state.pin(ref := min(ahead, key=ahead.__getitem__))
+        return min(ahead, key=ahead.__getitem__, default=None)
+
+    def _go_to_next_number(self, way: complex) -> None:
+        """It is then explained as if it had been clicked."""
+        if (ref := self.number_towards(self.state.scene.subject, way)) is not None:
+            self.state.pin(ref)
             self.reveal(ref, way)
 
     def reveal(self, ref: Ref, way: complex) -> None:

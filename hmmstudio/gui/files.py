@@ -69,18 +69,22 @@ class Files(QObject):
         if self.path is not None:
             self.source = str(self.path.resolve())
             QSettings().setValue("recent", list(dict.fromkeys([self.source, *recent_files()]))[:_MOST_RECENT])
-        self.autosave.source = self.source
+        self.autosave.source = self._state.practising.source = self.source
+        self._state.practising.go_to(None)
+        self._state.changed.emit()
         self._show_title()
 
     def show_loaded(self, loaded: Loaded, source: str) -> None:
         self._state.open(loaded.document)
         self.set_source(source)
         commands.tell(self._state, loaded.notes)
-        if (example := examples.example_at(source)) and example.panel:
+        if (example := examples.example_at(source)) and example.panel and not self._state.practising.is_on:
             self._state.panel_wanted.emit(example.panel)
+        if loaded.document.practice is not None:
+            self._state.panel_wanted.emit("answers")
         if source == examples.PREFIX + examples.LECTURE:
             self._state.show_scene(0)
-        if example and example.question:
+        if example and example.question and not self._state.practising.is_on:
             self._state.notify(Notice(str(example.question), "prompt"))
 
     def start(self, document: Document) -> None:
@@ -174,7 +178,7 @@ class Files(QObject):
         self.autosave.clear()
         return True
 
-    def _ask(self, question: str, detail: str, yes: str, other: str | None) -> str | None:
+    def ask(self, question: str, detail: str, yes: str, other: str | None) -> str | None:
         """The text of the button chosen, or None for Cancel."""
         box = QMessageBox(QMessageBox.Icon.NoIcon, "HMM Studio", question, parent=self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)
@@ -194,7 +198,7 @@ class Files(QObject):
             return True
         can_revert = not edit_values.revert_drafts(document).parameters.has_drafts
         revert = _("Revert and save")
-        answer = self._ask(
+        answer = self.ask(
             _("Some rows do not sum to 1 yet."),
             _(
                 "Saved as typed, they open as drafts again, and commands refuse the file until they are repaired."
@@ -210,7 +214,7 @@ class Files(QObject):
         if not self._state.history.is_modified:
             return True
         question, save = _("Save the changes to “{name}”?", name=display_name(self.source)), _("Save")
-        answer = self._ask(question, _("They will be lost otherwise."), save, _("Don't save"))
+        answer = self.ask(question, _("They will be lost otherwise."), save, _("Don't save"))
         return self.save() if answer == save else answer is not None
 
     def offer_recovery(self) -> None:

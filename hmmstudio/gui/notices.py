@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from hmmstudio.gui.state import AppState, Notice
@@ -98,6 +98,8 @@ class Toasts(QObject):
         if notice.kind == "note":
             QTimer.singleShot(_NOTE_MILLISECONDS, card, close)
         self._place()
+        if notice.takes_focus:
+            next(iter(card.buttons.values())).setFocus(Qt.FocusReason.TabFocusReason)
 
     def _remove(self, card: NoticeCard) -> None:
         if card in self.cards:

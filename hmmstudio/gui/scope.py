@@ -63,3 +63,16 @@ class Scope(QObject):
             if earlier.get(scene.key, scene.document) is not scene.document
         )
         self._go_to(next(touched, key))
+
+
+def sequence_to_show(before: Document, after: Document, index: int) -> int:
+    """The one that an edit, or its undoing, has added or else touched."""
+    sequences = after.sequences
+    if sequences is not before.sequences and (
+        len(sequences) > len(before.sequences) or after.parameters is before.parameters
+    ):
+        names = {sequence.name for sequence in before.sequences}
+        added = [sequence for sequence in sequences if sequence.name not in names]
+        known = set(sequences) - set(added) if added else set(before.sequences)
+        index = next((k for k, sequence in enumerate(sequences) if sequence not in known), index)
+    return max(min(index, len(sequences) - 1), 0)

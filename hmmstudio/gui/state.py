@@ -3,33 +3,35 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, Literal
 
 from PySide6.QtCore import QObject, Signal
 
 from hmmstudio import core
 from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.practice import suggested
 from hmmstudio.document.problems import Edit
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import LIGHT, Theme
 from hmmstudio.figures.typesetting import is_typeset, typeset
-from hmmstudio.gui import counts
+from hmmstudio.gui import telling
 from hmmstudio.gui.derived import Derived
 from hmmstudio.gui.history import History
 from hmmstudio.gui.jobs import Jobs
 from hmmstudio.gui.playback import Playback
-from hmmstudio.gui.scope import Scope
+from hmmstudio.gui.practising import Practising
+from hmmstudio.gui.scope import Scope, sequence_to_show
 from hmmstudio.gui.testing import Testing
 from hmmstudio.gui.training import Sizing, Training
-from hmmstudio.i18n import Message, _
+from hmmstudio.i18n import Message
 from hmmstudio.teaching.learning import LearningStory, Plan
 from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.practice import Practice
 from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Step
-from hmmstudio.teaching.stories import STORIES, StoryName, explain, why_unsuited
+from hmmstudio.teaching.stories import StoryName, explain
 from hmmstudio.teaching.story import Options, Story
 
 
@@ -41,6 +43,8 @@ class Notice:
     actions: tuple[tuple[str, Callable[[], object]], ...] = ()
     # Whether it still holds after the document has changed.
     outlasts_edits: bool = False
+    # For a question that comes in the middle of typing.
+    takes_focus: bool = False
 
 
 class AppState(QObject):
@@ -61,6 +65,8 @@ class AppState(QObject):
     noticed = Signal(object)
     example_requested = Signal(str)
     panel_wanted = Signal(str)
+    # Carries the key of one of the window's commands.
+    command_wanted = Signal(str)
     # A table of results is to be exported.
     table_wanted = Signal(str)
     # A panel has more to say just now than another that may stand in its place.
@@ -74,6 +80,7 @@ class AppState(QObject):
         self.training = Training(self.jobs, self)
         self.sizing = Sizing(self.jobs, self)
         self.testing = Testing(self.jobs, self)
+        self.practising = Practising(self)
         self.playback = Playback(self.story, self)
         self.theme: Theme = LIGHT
         self.derived = Derived(self.jobs, self)
@@ -91,7 +98,7 @@ class AppState(QObject):
         self._results_source: tuple[object, ...] = ()
         self._cell: Ref | None = None
         self._drawn_path: Tokens | None = None
-        self._learning: LearningStory | None = None
+        self.learning: LearningStory | None = None
         self._step_source: object = None
         self._formulas_wanted: set[str] = set()
         # Whether the step in hand is being put to the class.
@@ -101,6 +108,7 @@ class AppState(QObject):
         self.training.changed.connect(self._on_training)
         self.sizing.changed.connect(self.changed)
         self.testing.changed.connect(self.changed)
+        self.practising.changed.connect(self._on_practising)
         self.playback.moved.connect(self._on_move)
         self.jobs.failed.connect(self.report)
         self.derived.arrived.connect(self._refresh)
@@ -136,7 +144,7 @@ class AppState(QObject):
         self.training.copy_from(other.training)
         self.sizing.copy_from(other.sizing)
         self.testing.copy_from(other.testing)
-        self.window = other.window
+        self.window, self.practising.source = other.window, other.practising.source
         self.playback.copy_from(other.playback)
         self.pinned_ref, self._cell = other.pinned_ref, other._cell
         self._refresh()
@@ -152,6 +160,10 @@ class AppState(QObject):
     @property
     def sequence(self) -> NamedSequence | None:
         return self.document.sequences[self.sequence_index] if self.document.sequences else None
+
+    @property
+    def practice(self) -> Practice:
+        return suggested(self.document, self.practising.source)
 
     @property
     def sequences_to_learn_from(self) -> list[NamedSequence]:
@@ -254,7 +266,7 @@ class AppState(QObject):
 
     def story(self, name: StoryName) -> Story | None:
         """None if there is nothing to tell, or while a worker computes it."""
-        told = self._tell(name)
+        told = telling.tell(self, name)
         return told if isinstance(told, Story) else None
 
     def position(self, name: StoryName) -> float:
@@ -268,65 +280,15 @@ class AppState(QObject):
         return story.time_at(position) if story is not None and position < story.timeline.end else None
 
     def why_unsuited(self, view: str) -> Message | None:
-        return None if self.results is None else why_unsuited(view, self.results.model)
+        return telling.why_hidden(self, view)
 
     def why_no_story(self, name: StoryName | None = None) -> str:
-        if not self.document.states:
-            return _("There is no model yet. Add states on the graph, or paste a matrix.")
-        if self.results is None:
-            return _("Results appear once every row of π, A and B sums to 1.")
-        if name is not None and isinstance(reason := self._tell(name), core.HMMError):
-            return str(reason)
-        if self.results.length or (name in STORIES and not STORIES[name].needs_observations):
-            return _("Computing…")
-        if self.sequence and self.shown.parameters.is_numeric:
-            return _("Results appear once every observation is a number that the model can give.")
-        if self.sequence:
-            return _("Results appear once every observation is one of the model's symbols.")
-        return _("Type or click some observations above, or press Sample.")
-
-    def _tell(self, name: StoryName) -> Story | core.HMMError | None:
-        if reason := self.why_unsuited(name):
-            return core.HMMError(reason)
-        if name == "learning":
-            return self._learning
-        if name in ("counting", "inside"):
-            return self._count(name)
-        kind, results, options = STORIES[name], self.results, self.options
-        if results is None or (kind.needs_observations and not results.length):
-            return None
-        return self.derived.get(
-            name, (results, options), lambda: kind(results, options), kind.workload(results)
-        )
-
-    def _count(self, name: StoryName) -> Story | core.HMMError | None:
-        document, current, results = self.shown, self.sequence, self.results
-        if results is None or not results.length:
-            return None
-        if name == "counting":
-            sequences, how = counts.labelled(document, current), self.options.pseudocount
-            work = partial(counts.known_states, document, sequences, current, results, how)
-        else:
-            run = self.training.run if self.shown_iteration else None
-            sequences = list(self.training.sequences) if run else self.sequences_to_learn_from
-            how = (run.method if run else self.training.plan.methods[0]) == "viterbi"
-            work = partial(counts.one_update, document, sequences, current, results, how)
-        key = (results, sequences, document.locks, how)
-        return self.derived.get(name, key, work, (results.n_states, sum(map(len, sequences))))
+        return telling.why_no_story(self, name)
 
     def _on_edit(self, before: Document, is_another_scene: bool) -> None:
-        sequences = self.document.sequences
-        if is_another_scene:
-            self.sequence_index = 0
-        elif len(sequences) > len(before.sequences) or self.document.parameters is before.parameters:
-            # Show the sequence that an edit, or its undoing, has added or else touched.
-            names = {sequence.name for sequence in before.sequences}
-            added = [s for s in sequences if s.name not in names]
-            known = set(sequences) - set(added) if added else set(before.sequences)
-            self.sequence_index = next(
-                (k for k, s in enumerate(sequences) if s not in known), self.sequence_index
-            )
-        self.sequence_index = max(min(self.sequence_index, len(sequences) - 1), 0)
+        self.sequence_index = (
+            0 if is_another_scene else sequence_to_show(before, self.document, self.sequence_index)
+        )
         if _shape(before.parameters) != _shape(self.document.parameters):
             self.pinned_ref = self._cell = None
             self.scene = replace(self.scene, pointed=None)
@@ -339,8 +301,12 @@ class AppState(QObject):
             self.scene_changed.emit()
             self.replaced.emit()
 
+    def _on_practising(self) -> None:
+        self.pinned_ref = self._cell = None
+        self._refresh()
+
     def _on_training(self) -> None:
-        self._learning = (
+        self.learning = (
             None if self.training.run is None else LearningStory(self.training.run, self.formatter)
         )
         self._refresh()
@@ -354,7 +320,7 @@ class AppState(QObject):
             self._refocus()
 
     def _watched_iteration(self) -> core.Iteration | None:
-        story = self._learning
+        story = self.learning
         if story is None or not self.training.is_watched or not self.training.belongs_to(self.document):
             return None
         return story.run.iterations[story.address_at(self.position("learning")).t]
@@ -405,6 +371,16 @@ class AppState(QObject):
             )
         if self.is_asking:
             formatter = replace(formatter, asked=self._asked)
+        if self.practising.is_on and pinned is None:
+            step, terms_shown, self._step_source = (
+                self.practising.step(self.results, self.practice),
+                math.inf,
+                None,
+            )
+            is_asked = step is not None and self.practising.hints == 3
+            formatter = replace(
+                formatter, asked=(step.subject or self.practising.cursor) if step and is_asked else None
+            )
         self.scene = Scene(
             self.shown,
             self.theme,
@@ -428,6 +404,8 @@ class AppState(QObject):
     def _explain(self, ref: Ref | None) -> Step | None:
         """The story that is driving has the first say, so that P(O | λ) is worked out in its own way."""
         if ref is None or self.results is None or (ref.is_parameter and not self.shown.parameters.holds(ref)):
+            return None
+        if self.practising.is_on and not ref.is_parameter:
             return None
         story = self.story(self.playback.driver)
         return (story and story.explain(ref)) or explain(ref, self.results, self.options, self.story)

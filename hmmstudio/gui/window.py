@@ -99,6 +99,9 @@ class Window(QMainWindow):
             dock.menu_requested.connect(partial(self._fill_panel_menu, key))
         self._enable_presenting(False)
         state.panel_wanted.connect(self.area.show_panel)
+        state.command_wanted.connect(lambda key: self.commands[key].trigger())
+        state.practising.changed.connect(self._show_practising)
+        self._show_practising()
         self.area.workspace_changed.connect(self.tabs.choose)
         state.history.changed.connect(self._label_commands)
         state.history.stack.indexChanged.connect(self._label_commands)
@@ -186,6 +189,12 @@ class Window(QMainWindow):
         self.exports.fill_panel_menu(menu, key)
         menu.addSeparator()
         fill_number_menu(self.state, menu)
+
+    def _show_practising(self) -> None:
+        is_on = self.state.practising.is_on
+        self.transport.setVisible(not is_on)
+        for key in ("hint", "mistake", "clear_answers"):
+            self.commands[key].setEnabled(is_on)
 
     def toggle_scenes(self) -> None:
         self.scene_list.setVisible(self.scene_list.isHidden())

@@ -10,7 +10,7 @@ from hmmstudio.i18n import Message
 Place = tuple[PanelKey, ...]
 
 # Beside another column these take the smaller share, and under another panel a few lines.
-_NARROW = ("graph", "parameters", "symbols")
+_NARROW = ("graph", "parameters", "symbols", "question")
 SHORT = (
     "parameters",
     "working",
@@ -25,6 +25,7 @@ SHORT = (
     "sequences",
     "symbols",
     "mistakes",
+    "feedback",
 )
 
 
@@ -98,6 +99,9 @@ WORKSPACES = {
             (("graph", "symbols"), ("sequences", "parameters", "histogram")),
             (("overview", "test"), ("segments", "mistakes", "working")),
         ),
+    ),
+    "practice": Workspace(
+        Message("Practice"), ((("question",), ("parameters",)), (("answers",), ("feedback",))), 0.33
     ),
 }
 FIRST_WORKSPACE = "evaluate"

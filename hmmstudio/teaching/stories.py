@@ -64,7 +64,19 @@ STORY_OF: dict[str, StoryName] = {
 
 
 # Views, by the name of their panel or their story.
-_OF_ANY_MODEL = {"graph", "parameters", "histories", "working", "hops", "sequence", "orders", "sequences"}
+_OF_ANY_MODEL = {
+    "graph",
+    "parameters",
+    "histories",
+    "working",
+    "hops",
+    "sequence",
+    "orders",
+    "sequences",
+    "question",
+    "answers",
+    "feedback",
+}
 OF_FIRST_ORDER_CHAINS = {"spread", "facts", "powers"}
 _OF_FIRST_ORDER_HMMS = {
     "frequencies",

@@ -1,34 +1,30 @@
-"""Times the real window: `python -m tests.benchmarks.window [lambda_virus.fa]`. It needs a display."""
+"""Times the real window: `python -m tests.benchmarks.window DATA_FOLDER [part ...]`. It needs a 1920×1080 display."""
 
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, QTimer
+from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from hmmstudio.document import edit_sequences, edit_structure
+from hmmstudio.document.document import Document
+from hmmstudio.document.homework import Homework
+from hmmstudio.figures.homework_pdf import homework_files
+from hmmstudio.gui import exporting, learning_commands
 from hmmstudio.gui.gestures import ValueDrag
+from hmmstudio.gui.import_dialog import ImportDialog
 from hmmstudio.teaching.refs import parameter
+from hmmstudio.teaching.stories import STORY_OF, kind_of
+from tests.gui.user import User
 
-SIZES = [(3, 3), (8, 33), (20, 300), (2, 50_000)]
-VIEWS = [
-    "forward",
-    "backward",
-    "posterior",
-    "paths",
-    "forecast",
-    "viterbi",
-    "own",
-    "decoders",
-    "sampler",
-    "frequencies",
-]
-FRAMES = 60
+FRAMES = 150
 
 FIRST_PAINT = """
 import os, sys
@@ -62,86 +58,186 @@ def seconds(action):
     return time.perf_counter() - start
 
 
-def launch_time(script):
-    return min(seconds(lambda: subprocess.run([sys.executable, "-c", script], check=True)) for _ in range(5))
+def let_run(duration):
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * duration), loop.quit)
+    loop.exec()
+
+
+def resident_megabytes():
+    """Linux only."""
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def example(user, name):
+    user.state.history.stack.setClean()
+    user.window.files.open(f"example:{name}")
+
+
+def random_model(user, n_states, length):
+    document = edit_structure.new_model(n_states, 4, "random", seed=2)
+    sample = edit_sequences.draw_sample(document.parameters.model, length, 2)
+    user.state.history.stack.setClean()
+    user.window.files.start(edit_sequences.add_sequences(document, [sample]))
+
+
+def show(user, key):
+    user.window.area.show_panel(key)
+    user.settle()
+    user.wait_for_jobs()
+
+
+def launch(_user, _data, scratch):
+    def best(script, **environment):
+        run = partial(
+            subprocess.run, [sys.executable, "-c", script], check=True, env=os.environ | environment
+        )
+        return min(seconds(run) for _ in range(5))
+
+    times = best(FIRST_PAINT), best(FIRST_PAINT, NUMBA_CACHE_DIR=str(scratch)), best(BARE_WINDOW)
+    print("First trellis: {:.2f} s; with no compiled cache: {:.2f} s; a bare window: {:.2f} s".format(*times))
 
 
 def frame_times(user, key):
-    """The median frame while playing and while a value is dragged, with every open panel repainting."""
-    state = user.state
-    user.window.area.show_panel(key)
+    """Of 1/60 s of play each, from the middle, with every open panel repainting as it needs."""
+    playback = user.state.playback
+    show(user, key)
+    if key == "learning":
+        learning_commands.learn(user.state)
+        user.wait_for_jobs()
+
+    def frame():
+        playback.seek(
+            playback.step_count // 3 + next(frames) / 60 / (kind_of(playback.driver).seconds_per_step or 1.1)
+        )
+        QApplication.processEvents()
+
+    frames = iter(range(FRAMES + 1))
+    frame()
     user.wait_for_jobs()
-    middle = state.playback.step_count // 2
+    return [1000 * seconds(frame) for _ in range(FRAMES)]
 
-    def play(frame):
-        state.playback.seek(middle + frame / 20)
-        QApplication.processEvents()
 
-    def drag(frame):
-        gesture.turn(frame % 20 + 1, QApplication.keyboardModifiers())
-        QApplication.processEvents()
-        while state.jobs.is_busy:
+def animations(user, _data, _scratch):
+    print("| View: median / 95th percentile, ms | N=3, T=10 | N=8, T=100 |")
+    rows = {key: [] for key in STORY_OF}
+    for size in ((3, 10), (8, 100)):
+        random_model(user, *size)
+        for key, row in rows.items():
+            times = frame_times(user, key)
+            row.append(f"{statistics.median(times):.0f} / {statistics.quantiles(times, n=20)[-1]:.0f}")
+    for key, row in rows.items():
+        print(f"| {key} |", " | ".join(row), "|")
+
+
+def long_sequence(user, _data, _scratch):
+    medians = {}
+    for length in (100, 1_000_000):
+        random_model(user, 4, length)
+        for key in ("forward", "posterior", "viterbi", "forecast", "overview"):
+            medians.setdefault(key, []).append(statistics.median(frame_times(user, key)))
+    print(
+        "A frame at T = 10⁶ over one at T = 100:", {key: round(b / a, 2) for key, (a, b) in medians.items()}
+    )
+    print(f"Memory after all of these at T = 10⁶, N = 4: {resident_megabytes():.0f} MB")
+
+
+def dragging(user, data, _scratch):
+    def median_drag(key):
+        show(user, key)
+        gesture = ValueDrag(user.state, parameter("emission", 0, 0))
+
+        def turn(notches):
+            gesture.turn(notches, QApplication.keyboardModifiers())
             QApplication.processEvents()
-            time.sleep(0.0005)
+            while user.state.jobs.is_busy:
+                time.sleep(0.0005)
+                QApplication.processEvents()
+            QApplication.processEvents()
 
-    playing = statistics.median(seconds(lambda frame=frame: play(frame)) for frame in range(FRAMES))
-    gesture = ValueDrag(state, parameter("emission", 0, 0))
-    dragging = statistics.median(seconds(lambda frame=frame: drag(frame)) for frame in range(FRAMES // 4))
-    gesture.cancel()
-    return f"{playing * 1000:.0f} / {dragging * 1000:.0f}"
+        times = [seconds(partial(turn, notches)) for notches in range(1, 21)]
+        gesture.cancel()
+        return round(1000 * statistics.median(times))
+
+    views = ("forward", "viterbi", "overview")
+    example(user, "three-boxes")
+    print("From a drag to all panels painted, three boxes, ms:", {key: median_drag(key) for key in views})
+    example(user, "dna")
+    user.import_file(data / "lambda_virus.fa")
+    print("The same on the lambda genome:", {key: median_drag(key) for key in views})
 
 
-def learn_genome(user, fasta):
-    user.state.history.stack.setClean()
-    user.window.files.open("example:dna")
-    user.import_file(fasta)
-    user.keys("Ctrl+5")
-    user.state.training.revise(stops_early=False)
-    user.panel("learning").limit.setValue(50)
-    user.wait_for_jobs()
-    beats = [time.perf_counter()]
-    pulse = QTimer(interval=1)
-    pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
-    pulse.start()
-    user.click(user.panel("learning").start_button)
-    user.wait_until(lambda: not user.state.training.is_running)
-    beats.append(time.perf_counter())
-    assert user.state.shown_iteration.index == 50
-    stall = max(later - earlier for earlier, later in pairwise(beats))
-    print(f"50 updates on {fasta.name}: {beats[-1] - beats[0]:.2f} s, longest stall {stall * 1000:.0f} ms")
+def stalls(user, data, scratch):
+    window = user.window
+
+    def measure(name, start):
+        beats, pulse = [time.perf_counter()], QTimer(interval=1)
+        pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
+        pulse.start()
+        start()
+        user.wait_until(lambda: not user.state.jobs.is_busy and not window.exports.is_busy, 120)
+        beats.append(time.perf_counter())
+        stall = max(later - earlier for earlier, later in pairwise(beats))
+        print(f"| {name} | {beats[-1] - beats[0]:.2f} s | {stall * 1000:.0f} ms |", flush=True)
+
+    def export(name, file, work, **arguments):
+        measure(name, partial(window.exports.write, scratch / file, partial(work, **arguments)))
+
+    print("| Work | Takes | Longest stall |")
+    for file in ("en_ewt-ud-dev.conllu", "alice_pg11.txt", "lambda_virus.fa"):
+        window.state.history.stack.setClean()
+        window.files.start(Document())
+        measure(f"Preview {file}", partial(window.files.take, data / file))
+        measure("Fit it", window.findChildren(ImportDialog)[-1].go.click)
+    show(user, "learning")
+    user.state.training.revise(updates=50, starts=1, stops_early=False)
+    measure("50 updates on lambda", partial(learning_commands.learn, user.state))
+    export("Its steps as CSV", "steps.csv", exporting.table, name="steps")
+    example(user, "lecture")
+    export("The lecture as slides", "slides.pdf", exporting.slides)
+    example(user, "three-boxes")
+    show(user, "forward")
+    export("A GIF of forward", "forward.gif", exporting.animation, key="forward", suffix=".gif")
+    export("A worked solution", "solution.pdf", exporting.solution, suffix=".pdf")
+    work = homework_files(Homework(60, exercise="viterbi"), user.state.formatter)
+    measure("Homework, 60 variants", partial(window.exports.run, work, len, ""))
+
+
+def idling(user, _data, _scratch):
+    example(user, "three-boxes")
+    let_run(2)
+    start = time.process_time()
+    let_run(3)
+    print(f"Idle: {(time.process_time() - start) / 3:.1%} of a core")
+
+
+def ten_minutes(user, _data, _scratch):
+    random_model(user, 4, 10_000)
+    show(user, "viterbi")
+    user.state.playback.set_speed(4)
+    user.state.playback.play()
+    for minute in range(1, 11):
+        let_run(60)
+        print(f"After {minute} minutes of play: {resident_megabytes():.0f} MB", flush=True)
+
+
+PARTS = (launch, animations, dragging, stalls, idling, long_sequence, ten_minutes)
 
 
 def main():
-    print(
-        f"First trellis: {launch_time(FIRST_PAINT):.2f} s; an empty pyqtgraph window: {launch_time(BARE_WINDOW):.2f} s"
-    )
+    data, *names = sys.argv[1:]
     application = QApplication(["hmmstudio-benchmarks"])
     QStandardPaths.setTestModeEnabled(True)
     with tempfile.TemporaryDirectory() as folder:
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
-        from tests.gui.user import User
-
         user = User("three-boxes")
         user.window.resize(1920, 1040)
         user.window.after_launch()
-        time.sleep(0.5)
-        user.settle()
+        let_run(0.6)
         user.wait_for_jobs()
-        for fasta in sys.argv[1:]:
-            learn_genome(user, Path(fasta))
-        print("| Milliseconds, playing / dragging |", " | ".join(VIEWS), "|")
-        for n_states, length in SIZES:
-            document = edit_structure.new_model(n_states, 4, "random", seed=2)
-            sample = edit_sequences.draw_sample(document.parameters.model, length, 2)
-            user.state.history.stack.setClean()
-            user.window.files.start(edit_sequences.add_sequences(document, [sample]))
-            print(
-                f"| N={n_states}, T={length:,} |",
-                " | ".join(frame_times(user, key) for key in VIEWS),
-                "|",
-                flush=True,
-            )
+        for part in [part for part in PARTS if part.__name__ in names] or PARTS[:-1]:
+            part(user, Path(data), Path(folder))
         user.leave()
     application.quit()
 

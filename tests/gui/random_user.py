@@ -56,7 +56,7 @@ PASTES = [
 ]
 KEYS = [
     "Space", "Left", "Right", "Right", "Home", "End", "Esc", "Return", "Tab", "Delete", "Backspace", "F2", "F6", "Down",
-    "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Right", "Ctrl+A", "+", "A", "H", "PgDown",
+    "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Right", "Ctrl+A", "+", "A", "H", "PgDown", "F7", "F7", "F8",
 ]  # fmt: skip
 FILES = {
     "counts.csv": "year,count\n" + "".join(f"{1900 + k},{k * k % 11}\n" for k in range(30)),

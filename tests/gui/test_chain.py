@@ -73,7 +73,11 @@ def test_a_second_order_model_is_sampled_and_learned(new_user):
 def test_every_view_paints_or_says_why_not(new_user, example):
     user = new_user(example)
     user.keys("Ctrl+R")
-    for kind in (kind for kind in PANELS if kind.key not in ("graph", "parameters", "diagnosis", "learning")):
+    for kind in (
+        kind
+        for kind in PANELS
+        if kind.key not in ("graph", "parameters", "diagnosis", "learning", "question", "answers", "feedback")
+    ):
         user.window.area.show_panel(kind.key)
         user.settle()
         user.wait_for_jobs()

@@ -175,7 +175,10 @@ def test_every_number_on_show_explains_itself(user, n_states, length, emission):
     sample = edit_sequences.draw_sample(document.parameters.model, length, 1)
     user.window.files.start(edit_sequences.add_sequences(document, [sample]))
     for kind in (
-        kind for kind in PANELS if kind.key not in ("learning", "sizes", "diagnosis", "parameters", "working")
+        kind
+        for kind in PANELS
+        if kind.key
+        not in ("learning", "sizes", "diagnosis", "parameters", "working", "question", "answers", "feedback")
     ):
         user.window.area.show_panel(kind.key)
         user.settle()

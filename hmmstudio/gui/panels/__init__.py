@@ -1,6 +1,6 @@
 """The dockable panels. They never call each other; each watches the app state."""
 
-from hmmstudio.gui.panels import chain, data, simple
+from hmmstudio.gui.panels import chain, data, practice, simple
 from hmmstudio.gui.panels.counting import CountingPanel, InsidePanel
 from hmmstudio.gui.panels.diagnosis import DiagnosisPanel, SizesPanel
 from hmmstudio.gui.panels.graph import GraphPanel
@@ -48,5 +48,8 @@ PANELS: tuple[type[Panel], ...] = (
     data.SymbolsPanel,
     data.TestPanel,
     data.MistakesPanel,
+    practice.QuestionPanel,
+    practice.AnswersPanel,
+    practice.FeedbackPanel,
     simple.WorkingPanel,
 )

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 
 from hmmstudio.document.setting import PanelKey
 from hmmstudio.figures.ink import Ink
-from hmmstudio.gui.pictures import chain, data, inference, learning
+from hmmstudio.gui.pictures import chain, data, inference, learning, practice
 from hmmstudio.gui.pictures.picture import Look, Painted, Picture, hint
 from hmmstudio.gui.state import AppState
 
@@ -22,5 +22,7 @@ def _if_suited(
 
 PICTURES: dict[PanelKey, Picture] = {
     key: partial(_if_suited, key, picture)
-    for key, picture in (inference.PICTURES | learning.PICTURES | chain.PICTURES | data.PICTURES).items()
+    for key, picture in (
+        inference.PICTURES | learning.PICTURES | chain.PICTURES | data.PICTURES | practice.PICTURES
+    ).items()
 }

@@ -19,6 +19,8 @@ class Look:
 
     first_column: float | None = None
     offset: complex | None = None
+    # Where it stood before, for a picture that follows by the shortest way.
+    last_offset: complex = 0j
     # Without scroll bars, a picture leaves out what it must in order to fit.
     can_scroll: bool = False
 

@@ -1,0 +1,264 @@
+"""The panels of the Practice workspace."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import (
+    QFocusEvent,
+    QGuiApplication,
+    QHideEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QLineEdit, QMenu
+
+from hmmstudio.core import HMMError
+from hmmstudio.document import practice
+from hmmstudio.document.document import Document
+from hmmstudio.figures.ink import Ink
+from hmmstudio.gui.figure_view import WAYS
+from hmmstudio.gui.gestures import Click, Gesture
+from hmmstudio.gui.panels.panel import PicturePanel
+from hmmstudio.gui.picture_view import PictureView
+from hmmstudio.gui.pictures import PICTURES
+from hmmstudio.gui.pictures.practice import marked, remarks_on
+from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.widgets import add_choice, button, menu_button, plain
+from hmmstudio.i18n import Message, _
+from hmmstudio.teaching.practice import EXERCISES, STAGES, TITLES, Blanks, Exercise, plain_name
+from hmmstudio.teaching.practice.sheets import in_working_order
+from hmmstudio.teaching.refs import Ref
+
+
+def _set_answers(state: AppState, changes: Mapping[Ref, str]) -> None:
+    def edit(document: Document) -> Document:
+        begun = replace(document, practice=state.practice)
+        after = practice.set_answers(begun, changes)
+        return document if after is begun else after
+
+    state.edit(_("Answer"), edit)
+
+
+def fill_exercise_menu(state: AppState, menu: QMenu) -> None:
+    def choose(exercise: Exercise) -> None:
+        state.edit(
+            _("Choose the exercise"),
+            lambda document: practice.start(replace(document, practice=state.practice), exercise),
+        )
+        state.panel_wanted.emit("answers")
+
+    for exercise in EXERCISES:
+        add_choice(
+            menu, str(TITLES[exercise]), exercise == state.practice.exercise, partial(choose, exercise)
+        )
+
+
+def go_to_first_mistake(state: AppState) -> None:
+    if not isinstance(found := marked(state), str) and found.report.first_wrong is not None:
+        state.practising.go_to(found.report.first_wrong)
+
+
+def clear_answers(state: AppState) -> None:
+    state.edit(_("Clear the answers"), practice.clear_answers)
+
+
+class _CellEditor(QLineEdit):
+    """It is always open on the cell in hand, so that input methods work from the first key."""
+
+    def __init__(self, view: "AnswersView") -> None:
+        super().__init__(view)
+        self._view = view
+        self.setObjectName("editor")
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setMaxLength(60)
+
+    def paste(self) -> None:
+        super().paste() if self.isModified() else self._view.paste()
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent):
+            return super().event(event)
+        key, is_undo = (
+            Qt.Key(event.key()),
+            event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo),
+        )
+        if event.type() == QEvent.Type.ShortcutOverride and is_undo and not self.isModified():
+            event.ignore()
+            return False
+        if event.type() != QEvent.Type.KeyPress:
+            return super().event(event)
+        is_leaving = key in (Qt.Key.Key_Up, Qt.Key.Key_Down) or self.selectedText() == self.text()
+        is_leaving |= self.cursorPosition() == (0 if key == Qt.Key.Key_Left else len(self.text()))
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            is_done = self._view.go_on(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+            return is_done or key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or super().event(event)
+        if key in WAYS and is_leaving:
+            self._view.go_towards(WAYS[key])
+        elif event.matches(QKeySequence.StandardKey.Paste):
+            self.paste()
+        elif key == Qt.Key.Key_Escape:
+            self.setModified(False)
+            self._view.state.practising.switch(True)
+        else:
+            return super().event(event)
+        return True
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._view.commit()
+
+
+class AnswersView(PictureView):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state, PICTURES["answers"])
+        self.editor = _CellEditor(self)
+        self._edited: Ref | None = None
+        self.setFocusProxy(self.editor)
+        state.changed.connect(self._show_cursor)
+
+    @property
+    def _tables(self) -> list[Blanks]:
+        return [] if isinstance(found := marked(self.state), str) else found.tables
+
+    @property
+    def _order(self) -> list[Ref]:
+        """As the work is done: β from the end, and each δ with its ψ."""
+        shown, results = {ref for table in self._tables for ref in table.refs}, self.state.results
+        return [ref for ref in in_working_order(results) if ref in shown] if results and shown else []
+
+    def _show_cursor(self) -> None:
+        state, editor = self.state, self.editor
+        if not state.practising.is_on:
+            return
+        order, cursor = self._order, state.practising.cursor
+        editor.setVisible(bool(order))
+        if order and cursor not in order:
+            editor.setModified(False)
+            state.practising.go_to(
+                next((ref for ref in order if ref not in state.practice.answers), order[0])
+            )
+        elif (
+            cursor is not None
+            and state.results is not None
+            and order
+            and (cursor != self._edited or not editor.isModified())
+        ):
+            self._edited = cursor
+            editor.setText(state.practice.answers.get(cursor, ""))
+            editor.setAccessibleName(plain_name(cursor, state.results))
+            editor.selectAll()
+            self.look = replace(self.look, offset=None, last_offset=self.painted.offset)
+
+    def paint(self, ink: Ink, area: QRectF) -> None:
+        super().paint(ink, area)
+        if place := next((place for place, ref in ink.hits if ref == self._edited), None):
+            self.editor.setGeometry(place.toRect())
+
+    def commit(self) -> None:
+        if self.editor.isModified() and self._edited is not None:
+            self.editor.setModified(False)
+            _set_answers(self.state, {self._edited: self.editor.text()})
+
+    def go_to(self, ref: Ref | None) -> None:
+        self.commit()
+        self.editor.setFocus()
+        if ref is not None:
+            self.state.practising.go_to(ref)
+
+    def go_on(self, way: int) -> bool:
+        """False at either end."""
+        order = self._order
+        place = order.index(self._edited) + way if self._edited in order else -1
+        self.go_to(order[place] if 0 <= place < len(order) else None)
+        return 0 <= place < len(order)
+
+    def go_towards(self, way: complex) -> None:
+        self.repaint()
+        self.go_to(self.number_towards(self._edited, way))
+
+    def paste(self) -> None:
+        state = self.state
+        if self._edited is None:
+            return
+        try:
+            readings = practice.read_paste(QGuiApplication.clipboard().text(), self._tables, self._edited)
+        except HMMError as error:
+            state.report(error)
+            return
+        if len(readings) == 1:
+            _set_answers(state, readings[0][1])
+        else:
+            actions = tuple((str(label), partial(self._take, answers)) for label, answers in readings)
+            state.notify(
+                Notice(_("Which way does time run in this table?"), "question", actions, takes_focus=True)
+            )
+
+    def _take(self, answers: Mapping[Ref, str]) -> None:
+        _set_answers(self.state, answers)
+        self.editor.setFocus()
+
+    def gesture_at(self, point: complex, event: QMouseEvent) -> Gesture | None:
+        return Click(partial(self.go_to, self.ref_at(point)))
+
+
+class QuestionPanel(PicturePanel):
+    key, title = "question", Message("Question")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.tools = [
+            button(_("New problem…"), partial(state.command_wanted.emit, "problem")),
+            button(_("Homework…"), partial(state.command_wanted.emit, "homework")),
+        ]
+
+
+class AnswersPanel(PicturePanel):
+    key, title = "answers", Message("Your working")
+    view: AnswersView
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.exercise = menu_button("", partial(fill_exercise_menu, state), tip=_("Which exercise"))
+        self.tools = [
+            self.exercise,
+            button(_("Clear"), partial(clear_answers, state), tip=_("Clear the answers")),
+        ]
+        state.changed.connect(lambda: self.exercise.setText(plain(f"{TITLES[state.practice.exercise]} ▾")))
+
+    def new_view(self) -> PictureView:
+        return AnswersView(self.state)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.state.practising.switch(True)
+        if self.state.scene_index is None:
+            self.view.editor.setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.view.commit()
+            self.state.practising.switch(False)
+
+
+class FeedbackPanel(PicturePanel):
+    key, title = "feedback", Message("Feedback")
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.mistake = button(_("Go to the mistake") + "  F8", partial(go_to_first_mistake, state))
+        self.hint = button("", state.practising.hint, "primary")
+        self.tools = [self.mistake, self.hint]
+        state.changed.connect(self._show)
+
+    def _show(self) -> None:
+        state = self.state
+        if state.practising.is_on:
+            found, hints = marked(state), state.practising.hints
+            stages = (_("Hint"), _("Show the formula"), _("Show the numbers"), _("Show the answer"))
+            self.hint.setText(stages[min(hints, STAGES - 1)] + "  F7")
+            self.hint.setEnabled(hints < STAGES and not isinstance(found, str))
+            self.mistake.setVisible(not isinstance(found, str) and found.report.first_wrong is not None)
+            self.view.setAccessibleDescription(" ".join(text for text, _is_fault in remarks_on(state)))
