@@ -35,15 +35,11 @@ class _Strip:
     heads: tuple["_Strip", ...] = ()
 
 
-def solution_as_pdf(solution: Solution, scene: Scene) -> bytes:
-    """Paper is white, whatever the scene's theme. A `QApplication` must exist."""
-    *_counts, pdf = booklet(solution.title, [(solution, scene)])
-    assert isinstance(pdf, bytes)
-    return pdf
-
-
 def booklet(title: str, parts: Iterable[tuple[Solution, Scene]]) -> Iterator[int | bytes]:
-    """Each part begins a page, and numbers its own. Yields how many are done, and last the PDF."""
+    """Each part begins a page, and numbers its own. After each page it yields how many are done, and last the PDF.
+
+    Paper is white, whatever the scene's theme. A `QApplication` must exist.
+    """
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -60,7 +56,7 @@ def booklet(title: str, parts: Iterable[tuple[Solution, Scene]]) -> Iterator[int
                 if done or number > 1:
                     writer.newPage()
                 _paint_page(ink, page, solution.title, f"{number} / {len(pages)}")
-            yield done + 1
+                yield done + (number == len(pages))
     yield bytes(buffer.data().data())
 
 

@@ -3,18 +3,22 @@
 Every export is given a state of its own to play with. A long one yields its progress, and last its bytes.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import ParamSpec, TypeVar
 
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QImage
 
+from hmmstudio import core
 from hmmstudio.core import HMMError
 from hmmstudio.document import results_out
 from hmmstudio.document.setting import Columns, PanelKey
 from hmmstudio.figures.ink import Ink
+from hmmstudio.figures.typesetting import typeset
 from hmmstudio.gui import rendering
+from hmmstudio.gui.jobs import load_kernels
 from hmmstudio.gui.lecture import Lecture
 from hmmstudio.gui.pictures import PICTURES, Look, Painted
 from hmmstudio.gui.pictures.inference import PATH_LIST_SHARE
@@ -24,7 +28,11 @@ from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.stories import STORY_OF, kind_of
 
+Item = TypeVar("Item")
+Arguments = ParamSpec("Arguments")
 Export = Iterator[float | bytes]
+# Yields for as long as a worker is busy, so that the window lives.
+Waiting = Generator[float, None, Item]
 
 MOST_STEPS = 600
 _MOST_CELLS = 200
@@ -38,14 +46,42 @@ _MOST_STEPS_IN_MOTION, _FRAMES_TO_A_STEP = 40, 6
 _FRAME_MILLISECONDS, _END_MILLISECONDS, _STEP_SECONDS = 70, 3000, 1.1
 
 
-def _settled(state: AppState, sheet_of: Callable[[], Sheet]) -> Sheet:
+def _awaiting(state: AppState) -> Waiting[None]:
+    while state.jobs.is_busy:
+        state.jobs.poll()
+        yield 0.0
+
+
+def _aside(state: AppState, work: Callable[[], Item]) -> Waiting[Item]:
+    """Work that needs no Qt, on a worker."""
+    outcome: list[Item] = []
+    errors: list[HMMError] = []
+    state.jobs.start(lambda: [work()], outcome.append, on_error=errors.append)
+    yield from _awaiting(state)
+    if errors:
+        raise errors[0]
+    return outcome[0]
+
+
+def _settled(state: AppState, sheet_of: Callable[[], Sheet]) -> Waiting[Sheet]:
     """A rehearsal sets going whatever the picture has to wait for."""
     while True:
-        state.jobs.finish()
+        yield from _awaiting(state)
         sheet = sheet_of()
         sheet.paint_on(QImage(1, 1, QImage.Format.Format_RGB32))
         if not state.jobs.is_busy:
             return sheet
+
+
+def _steady(export: Callable[Arguments, Export]) -> Callable[Arguments, Export]:
+    """Progress stays where it was during a wait."""
+
+    def steady(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Export:
+        progress = 0.0
+        for item in export(*arguments, **keywords):
+            yield (progress := max(progress, item)) if isinstance(item, float) else item
+
+    return steady
 
 
 def _sheet(
@@ -132,18 +168,18 @@ def _usual_size(state: AppState, key: PanelKey) -> QSizeF:
     return QSizeF(*sizes.get(key, (900, rows + 140))).boundedTo(_LARGEST)
 
 
-def _measured(state: AppState, key: PanelKey, size: QSizeF) -> tuple[Sheet, Painted]:
+def _measured(state: AppState, key: PanelKey, size: QSizeF) -> Waiting[tuple[Sheet, Painted]]:
     painted: list[Painted] = []
-    sheet = _settled(state, partial(_sheet, state, key, size, painted))
+    sheet = yield from _settled(state, partial(_sheet, state, key, size, painted))
     if painted[0].hint:
         raise HMMError(Message("There is nothing to export: {reason}", reason=painted[0].hint))
     return sheet, painted[0]
 
 
-def still(state: AppState, key: PanelKey) -> Sheet:
+def _whole(state: AppState, key: PanelKey) -> Waiting[Sheet]:
     """Grown until nothing is scrolled away, unless that would make it far too large."""
     size = _usual_size(state, key)
-    sheet, painted = _measured(state, key, size)
+    sheet, painted = yield from _measured(state, key, size)
     hidden = painted.axis.last_scroll * painted.axis.pitch if painted.axis else max(painted.overflow.real, 0)
     wanted = size + QSizeF(
         hidden / (1 - PATH_LIST_SHARE if key == "paths" else 1) + 2 * bool(hidden),
@@ -151,31 +187,38 @@ def still(state: AppState, key: PanelKey) -> Sheet:
     )
     if painted.axis is not None and wanted.width() > _LARGEST.width():
         return sheet
-    return _measured(state, key, wanted.boundedTo(_LARGEST))[0]
+    return (yield from _measured(state, key, wanted.boundedTo(_LARGEST)))[0]
+
+
+def still(state: AppState, key: PanelKey) -> Sheet:
+    """With no yielding, for the clipboard."""
+    waiting = _whole(state, key)
+    while True:
+        try:
+            next(waiting)
+        except StopIteration as end:
+            sheet: Sheet = end.value
+            return sheet
 
 
 def figure(state: AppState, key: PanelKey, suffix: str, title: str) -> Export:
+    sheet = yield from _whole(state, key)
     if suffix == ".tex":
         from hmmstudio.figures.tikz import graph_as_tikz
 
-        yield graph_as_tikz(still(state, key).scene, state.options.symbol_nodes).encode()
+        yield graph_as_tikz(sheet.scene, state.options.symbol_nodes).encode()
     elif suffix == ".pdf":
-        pdf = Pdf(title)
-        pdf.add(still(state, key))
-        yield pdf.finish()
+        yield from _pages(title, iter([sheet]))
     else:
-        yield (
-            rendering.as_svg(still(state, key), title)
-            if suffix == ".svg"
-            else rendering.as_png(still(state, key))
-        )
+        yield rendering.as_svg(sheet, title) if suffix == ".svg" else rendering.as_png(sheet)
 
 
+@_steady
 def animation(state: AppState, key: PanelKey, suffix: str, title: str) -> Export:
     """A GIF, or a PDF with a page to a step. Too many cells are taken a column at a time."""
     playback, size, with_working = state.playback, _usual_size(state, key), key not in _CAPTIONED
     playback.drive(STORY_OF[key])
-    _measured(state, key, size)
+    yield from _measured(state, key, size)
     if playback.step_count > _MOST_CELLS:
         playback.set_grain("column")
     if (count := playback.step_count) > MOST_STEPS:
@@ -186,17 +229,20 @@ def animation(state: AppState, key: PanelKey, suffix: str, title: str) -> Export
         )
         raise HMMError(message)
 
-    def sheet_at(steps: float) -> Sheet:
+    def sheet_at(steps: float) -> Waiting[Sheet]:
         playback.seek(steps)
         return _settled(
             state,
             partial(_sheet, state, key, size + QSizeF(0, _WORKING_HEIGHT * with_working), [], with_working),
         )
 
+    def sheets() -> Iterator[float | Sheet]:
+        for step in range(min(count, 1), count + 1):
+            yield (yield from sheet_at(step))
+            yield step / max(count, 1)
+
     if suffix == ".pdf":
-        yield from _pages(
-            title, ((step / max(count, 1), sheet_at(step)) for step in range(min(count, 1), count + 1))
-        )
+        yield from _pages(title, sheets())
         return
     gif, frames = (
         Gif(),
@@ -206,24 +252,27 @@ def animation(state: AppState, key: PanelKey, suffix: str, title: str) -> Export
     for frame in range(count * frames + 1):
         is_last, is_step = frame == count * frames, frame % frames == 0
         gif.add(
-            sheet_at(frame / frames),
+            (yield from sheet_at(frame / frames)),
             _END_MILLISECONDS if is_last else hold if is_step else _FRAME_MILLISECONDS,
         )
         yield frame / (count * frames + 1)
-    yield gif.finish()
+    yield (yield from _aside(state, gif.finish))
 
 
-def _pages(title: str, sheets: Iterator[tuple[float, Sheet]]) -> Export:
+def _pages(title: str, sheets: Iterator[float | Sheet]) -> Export:
     pdf = Pdf(title)
     try:
-        for progress, sheet in sheets:
-            pdf.add(sheet)
-            yield progress
+        for item in sheets:
+            if isinstance(item, Sheet):
+                pdf.add(item)
+            else:
+                yield item
     finally:
         content = pdf.finish()  # also when cancelled, or Qt would destroy a device that is being painted
     yield content
 
 
+@_steady
 def slides(state: AppState, title: str) -> Export:
     """A page for each click. Of a range that plays in one click, only its end."""
     lecture, playback = Lecture(state), state.playback
@@ -234,13 +283,13 @@ def slides(state: AppState, title: str) -> Export:
         paint = partial(paint_slide, state=state, columns=columns)
         return Sheet(QSizeF(round(SLIDE_HEIGHT * 16 / 9), SLIDE_HEIGHT), for_projector(state.scene), paint)
 
-    def sheets() -> Iterator[tuple[float, Sheet]]:
+    def sheets() -> Iterator[float | Sheet]:
         pages = 0
         state.show_scene(None)
         for index, scene in enumerate(lecture.scenes):
             state.show_scene(index)
             current = partial(_settled, state, partial(sheet, scene.setting.panels))
-            current()
+            yield from current()
             first, last = lecture.bounds
             pages += 1 if scene.setting.plays else round(last - first) + 1
             if pages > MOST_SLIDES:
@@ -252,26 +301,41 @@ def slides(state: AppState, title: str) -> Export:
                 raise HMMError(message)
             if scene.setting.plays:
                 playback.seek(last)
-            yield index / len(lecture.scenes), current()
-            while not lecture.is_over:
+            while True:
+                yield index / len(lecture.scenes)
+                yield (yield from current())
+                if lecture.is_over:
+                    break
                 lecture.advance()
                 playback.pause()
-                yield index / len(lecture.scenes), current()
 
     yield from _pages(title, sheets())
 
 
 def solution(state: AppState, suffix: str, title: str) -> Export:
-    from hmmstudio.figures.solution_pdf import solution_as_pdf
+    from hmmstudio.figures.solution_pdf import booklet
     from hmmstudio.teaching.solution import solve
+    from hmmstudio.teaching.solution_blocks import Formula, Solution
     from hmmstudio.teaching.solution_text import as_latex, as_markdown
 
     if state.results is None or not state.results.length or state.why_unsuited("solution"):
         reason = state.why_unsuited("solution") or state.why_no_story()
         raise HMMError(Message("There is nothing to export: {reason}", reason=reason))
-    worked = solve(state.results, state.formatter, title)
+    results = state.results
+
+    def work() -> Solution:
+        if not core.is_instant(results.n_states, results.length):
+            load_kernels()
+        worked = solve(results, state.formatter, title)
+        for block in worked.blocks if suffix == ".pdf" else ():
+            if isinstance(block, Formula):
+                typeset(block.latex)
+        return worked
+
+    worked = yield from _aside(state, work)
     if suffix == ".pdf":
-        yield solution_as_pdf(worked, replace(state.scene, step=None, cell=None))
+        for item in booklet(title, [(worked, state.scene)]):
+            yield item if isinstance(item, bytes) else float(item)
     else:
         yield (as_latex if suffix == ".tex" else as_markdown)(worked).encode()
 
@@ -284,4 +348,12 @@ def table(state: AppState, name: str, title: str) -> Export:
     }
     if not any(state.shown.sequences) or state.results is None:
         raise HMMError(Message("There is nothing to export: {reason}", reason=state.why_no_story()))
-    yield from write[name](state.shown)
+    rows = write[name](state.shown)
+
+    def decode() -> float | bytes:
+        if not core.is_instant(len(state.shown.states), sum(map(len, state.shown.sequences))):
+            load_kernels()
+        return next(rows)
+
+    yield (yield from _aside(state, decode))
+    yield from rows

@@ -1,7 +1,9 @@
 """The few icons that the window uses, as paths on a 24×24 grid."""
 
+from functools import cache
+
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 _PATHS = {
@@ -19,8 +21,9 @@ _STROKE = 'stroke-width="2" stroke-linejoin="round" stroke-linecap="round"'
 _PIXELS = 96
 
 
-def icon(name: str, colour: QColor) -> QIcon:
-    paint = f'fill="{colour.name()}" stroke="{colour.name()}" {_STROKE}'
+@cache
+def icon(name: str, colour: str) -> QIcon:
+    paint = f'fill="{colour}" stroke="{colour}" {_STROKE}'
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="{_PATHS[name]}" {paint}/></svg>'
     pixmap = QPixmap(_PIXELS, _PIXELS)
     pixmap.fill(Qt.GlobalColor.transparent)

@@ -130,6 +130,12 @@ class Jobs(QObject):
                 elif job.error is not None:
                     raise job.error
 
+    def poll(self) -> None:
+        """Wait a moment, and deliver what has come."""
+        if self._running and (thread := self._running[0].thread) is not None:
+            thread.join(0.005)
+        self._deliver()
+
     def finish(self) -> None:
         """Wait for everything, as an export must."""
         while self._running:

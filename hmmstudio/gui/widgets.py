@@ -124,7 +124,7 @@ class IconButton(Button):
     def _draw(self) -> None:
         theme = self._state.theme
         colour = theme.on_accent if self.property("role") == "play" else theme.muted
-        self.setIcon(icons.icon(self._icon, colour))
+        self.setIcon(icons.icon(self._icon, colour.name()))
 
 
 def number_box(low: int, high: int, value: int, name: str, digits: int) -> QSpinBox:

@@ -1,5 +1,6 @@
 """The main window: workspace tabs, the observation strip, the docks and the transport."""
 
+import importlib
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -155,6 +156,7 @@ class Window(QMainWindow):
 
         def warm_up() -> Iterator[None]:
             load_kernels()
+            importlib.import_module("hmmstudio.figures.axes")  # pyqtgraph takes a fifth of a second
             yield
 
         # Painting takes and drops the GIL often, and would wait out a worker's whole turn each time.

@@ -89,6 +89,8 @@ def show(user, key):
 
 def launch(_user, _data, scratch):
     def best(script, **environment):
+        # An installed package has its bytecode, whatever this shell says.
+        environment |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(scratch / "bytecode")}
         run = partial(
             subprocess.run, [sys.executable, "-c", script], check=True, env=os.environ | environment
         )
@@ -180,8 +182,8 @@ def stalls(user, data, scratch):
         stall = max(later - earlier for earlier, later in pairwise(beats))
         print(f"| {name} | {beats[-1] - beats[0]:.2f} s | {stall * 1000:.0f} ms |", flush=True)
 
-    def export(name, file, work, **arguments):
-        measure(name, partial(window.exports.write, scratch / file, partial(work, **arguments)))
+    def export(title, file, work, **arguments):
+        measure(title, partial(window.exports.write, scratch / file, partial(work, **arguments)))
 
     print("| Work | Takes | Longest stall |")
     for file in ("en_ewt-ud-dev.conllu", "alice_pg11.txt", "lambda_virus.fa"):

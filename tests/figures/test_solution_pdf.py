@@ -23,11 +23,11 @@ def application():
 @pytest.fixture
 def read(application):
     from hmmstudio.figures.scene import Scene
-    from hmmstudio.figures.solution_pdf import solution_as_pdf
+    from hmmstudio.figures.solution_pdf import booklet
     from hmmstudio.figures.theme import DARK
 
     def read(document, results, option, mode="plain"):
-        pdf = solution_as_pdf(solve(results, Formatter(5, mode), "Homework"), Scene(document, DARK))
+        *_pages, pdf = booklet(title, [(solve(results, Formatter(5, mode), "Homework"), Scene(document, DARK))])
         return output_of("pdftotext", option, "-", "-", given=pdf)
 
     return read

@@ -80,11 +80,11 @@ def test_every_panel_exports_whole(new_user):
     learning_commands.compare_sizes(user.state)
     user.wait_for_jobs()
     for key in (panel.key for panel in PANELS if panel.key != "histories"):
-        (svg,) = exporting.figure(user.state.twin(), key, ".svg", "title")
+        *_progress, svg = exporting.figure(user.state.twin(), key, ".svg", "title")
         assert texts_of(svg), key
     user.keys("Ctrl+3")
     user.state.select_sequence(0)
-    (svg,) = exporting.figure(user.state.twin(), "backward", ".svg", "title")
+    *_progress, svg = exporting.figure(user.state.twin(), "backward", ".svg", "title")
     assert {"t = 1", "t = 8"} <= set(texts_of(svg))
 
 

@@ -1,6 +1,5 @@
 """The learning panel: choose a method and a start, watch the curves, and accept or discard the fit."""
 
-import importlib
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -192,8 +191,3 @@ class LearningPanel(WatchingPanel):
             self._diagnosed = training.outcome
             if any(finding.is_problem for finding in found):
                 state.panel_offered.emit("diagnosis", "working")
-
-    def showEvent(self, event: QShowEvent) -> None:
-        # pyqtgraph is slow to import. Better now than between the first two updates.
-        importlib.import_module("hmmstudio.figures.learning")
-        super().showEvent(event)
