@@ -13,7 +13,8 @@ from hmmstudio.teaching.story import Traffic
 
 def paint_classes(ink: Ink, layout: GraphLayout, traffic: Traffic) -> None:
     """A band follows the moves within each class: solid if it is closed, and dashed if the chain can leave."""
-    for group in traffic.classes:
+    # A class of every state needs no band.
+    for group in traffic.classes if len(traffic.classes) > 1 else ():
         members, spine = set(group.states), QPainterPath()
         for edge in layout.edges:
             if (

@@ -113,7 +113,7 @@ def paint_orders(
             corner=6,
         )
         write(band.center().y(), texts, style, order == best)
-        line = metrics(style).lineSpacing()
+        line = metrics(style).lineSpacing() if orders[order].text.isascii() else style.size * 1.5
         height = max(band.height() // line, 1) * line
         words = QRectF(left, band.center().y() - height / 2, band.right() - left - 6, height)
         with ink.clipped(words):

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QDialog, QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
 from hmmstudio.document.examples import EXAMPLES, load_example
+from hmmstudio.figures.curves import clamp
 from hmmstudio.figures.graph import paint_thumbnail
 from hmmstudio.figures.ink import Ink, Type
 from hmmstudio.figures.scene import Scene
@@ -49,7 +50,7 @@ class ExampleCard(QAbstractButton):
                 size.corner,
             )
             words = card.adjusted(size.margin, _PICTURE_HEIGHT, -size.margin, -size.gap)
-            ink.text(
+            title = ink.text(
                 complex(words.left(), words.top() + 12),
                 self.text(),
                 Type(size.sentence_text, True),
@@ -65,10 +66,11 @@ class ExampleCard(QAbstractButton):
             ink.paragraph(
                 words, str(self._example.source), Type(size.tiny_text), Qt.AlignmentFlag.AlignBottom
             )
+            count = (
+                0 if self._scene.has_words else int(clamp((words.right() - title.right() - 6) // 11, 0, 8))
+            )
             document, observed = self._scene.document, self._scene.document.sequences[0].observations
-            first = (document.codes_of(observed) if document.symbols else observed.codes)[
-                : 8 * (not self._scene.has_words)
-            ]
+            first = (document.codes_of(observed) if document.symbols else observed.codes)[:count]
             for k, symbol in enumerate(first[::-1]):
                 ink.ball(complex(words.right() - 5 - 11 * k, words.top() + 12), 4.5, int(symbol))
             paint_thumbnail(ink, QRectF(0, 6, _CARD_WIDTH, _PICTURE_HEIGHT - 6), self._scene.document)

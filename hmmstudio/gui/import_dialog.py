@@ -105,6 +105,7 @@ class ImportDialog(QDialog):
         self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.table.setTabKeyNavigation(False)
         self.table.setWordWrap(False)
+        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.table.verticalHeader().setDefaultSectionSize(24)
         self.summary, self.notes = label(_("Reading…"), "title"), label(role="muted")
         for each in (self.summary, self.notes):

@@ -27,7 +27,9 @@ def read(application):
     from hmmstudio.figures.theme import DARK
 
     def read(document, results, option, mode="plain"):
-        *_pages, pdf = booklet(title, [(solve(results, Formatter(5, mode), "Homework"), Scene(document, DARK))])
+        *_pages, pdf = booklet(
+            "Homework", [(solve(results, Formatter(5, mode), "Homework"), Scene(document, DARK))]
+        )
         return output_of("pdftotext", option, "-", "-", given=pdf)
 
     return read

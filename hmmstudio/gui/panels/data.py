@@ -97,6 +97,7 @@ class OverviewPanel(PicturePanel):
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
+        self.story = "forward"  # its cursor follows the playhead
         self.tools = [
             button(" − ", partial(self.view.zoom, 1 / 3), tip=_("Zoom out")),
             button(" + ", partial(self.view.zoom, 3), tip=_("Zoom in (scroll)")),
