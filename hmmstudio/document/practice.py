@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from random import Random
 
 from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.edit_sequences import add_sequences
@@ -12,7 +11,7 @@ from hmmstudio.document.rows import Row
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.practice import Exercise, Practice
-from hmmstudio.teaching.practice.generator import Problem, draw
+from hmmstudio.teaching.practice.generator import Problem
 from hmmstudio.teaching.refs import Ref
 
 _BALLS = (
@@ -62,12 +61,6 @@ def set_answers(document: Document, changes: Mapping[Ref, str]) -> Document:
 def clear_answers(document: Document, refs: Iterable[Ref] | None = None) -> Document:
     """All of them, unless some are named."""
     return set_answers(document, dict.fromkeys(suggested(document).answers if refs is None else refs, ""))
-
-
-def new_problem(
-    exercise: Exercise, n_states: int, n_symbols: int, length: int, seed: int, greedy_fails: bool = False
-) -> Document:
-    return document_of(draw(n_states, n_symbols, length, Random(seed), greedy_fails), exercise)
 
 
 def document_of(problem: Problem, exercise: Exercise) -> Document:

@@ -66,9 +66,6 @@ class OverviewFigure:
     def x(self, t: float) -> float:
         return self.span.left() + (t - self.first) * self.pitch
 
-    def t_at(self, x: float) -> float:
-        return self.first + (x - self.span.left()) / self.pitch
-
     def _band(self, top: float, height: float, name: str = "", colour: QColor | None = None) -> QRectF:
         if height >= self.style.size - 2:
             at = complex(self.area.left(), top + height / 2)

@@ -9,9 +9,9 @@ from PySide6.QtCore import QRectF
 from hmmstudio.figures.curves import Curve, arc, box_around, clamp, ease, from_qpoint, loop
 from hmmstudio.figures.emissions import along_density, paint_emission
 from hmmstudio.figures.graph import value_text
-from hmmstudio.figures.ink import Ink, Type, is_lettered, text_width
+from hmmstudio.figures.ink import Ink, Type, text_width
+from hmmstudio.figures.sample_record import SampleRecord
 from hmmstudio.figures.theme import mix
-from hmmstudio.figures.time_axis import TimeAxis, paint_state_tag
 from hmmstudio.figures.typesetting import paint_pieces, piece_width
 from hmmstudio.i18n import _
 from hmmstudio.teaching.notation import Run
@@ -24,7 +24,6 @@ from hmmstudio.teaching.working import Piece, write_out
 _MOST_BOXES_WITH_ALL_ARROWS = 4
 _MOST_ARROWS_OUT = 5
 _NARROWEST_PITCH = 84
-_EMPTY_SLOTS = 5
 
 _balls = lru_cache(maxsize=64)(balls_in_box)
 
@@ -53,21 +52,9 @@ class SamplerFigure:
         # The figure is designed for this much room, and scales with what it gets.
         self.unit = unit = clamp(min(area.height() / 400, area.width() / 620), 0.55, 1.7)
         self.style = Type(round(clamp(14 * unit, ink.size.small_text, 22)))
-        self.row_names = (_("State (hidden)"), _("Observation"))
-        left = area.left() + max(text_width(name, self.style) for name in self.row_names) + ink.size.margin
-        length = story.results.length if story else _EMPTY_SLOTS
-        self.axis = TimeAxis(
-            QRectF(left, area.top(), area.right() - left, area.height()),
-            length,
-            96 * unit,
-            150 * unit,
-            116 * unit,
-        )
-        self.axis.look_at(story.timeline.time_at(position) if story else 0, scroll)
-        bottom = area.bottom() - TimeAxis.OVERVIEW * self.axis.scrolls
-        self.axis.span.setTop(bottom - 122 * unit)
-        self.rows_y = (bottom - 100 * unit, bottom - 42 * unit, bottom - 9 * unit)
-        self._place_boxes(QRectF(area.left(), area.top(), area.width(), bottom - 122 * unit - area.top()))
+        self.record = SampleRecord(ink, area, story, position, curtained, scroll, unit, self.style)
+        self.axis = self.record.axis
+        self._place_boxes(QRectF(area.left(), area.top(), area.width(), self.axis.span.top() - area.top()))
 
     def _place_boxes(self, stage: QRectF) -> None:
         n, unit = len(self.parameters.states), self.unit
@@ -104,7 +91,7 @@ class SamplerFigure:
                     self.ink.still(look, box.adjusted(-10, -10, 10, 10), partial(self._paint_box, state, box))
             if self.curtained:
                 self._paint_curtain()
-            self._paint_record()
+            self.record.paint()
             self._paint_drawn_ball()
 
     def _curve(self, source: int, target: int) -> Curve:
@@ -308,72 +295,6 @@ class SamplerFigure:
         )
         ink.hits.clear()
 
-    def _done(self, t: int, act: int) -> float:
-        return self.story.timeline.progress(self.position, Address("draw", t, act)) if self.story else 0
-
-    def _slot(self, t: int) -> complex:
-        """The centre of a recorded ball."""
-        return complex(self.axis.x(t), self.rows_y[1])
-
-    def _paint_record(self) -> None:
-        """The two rows of the result: hidden states above, observations below."""
-        ink, unit, story = self.ink, self.unit, self.story
-        for name, y in zip(self.row_names, self.rows_y, strict=False):
-            ink.text(complex(self.area.left(), y), name, self.style, ink.theme.muted, "left")
-        radius = 16 * unit
-        with ink.clipped(self.axis.span):
-            for t in self.axis.visible:
-                slot = self._slot(t)
-                tag = box_around(
-                    complex(slot.real, self.rows_y[0]), min(self.axis.pitch * 0.68, 88 * unit), 33 * unit
-                )
-                ink.text(
-                    complex(slot.real, self.rows_y[2]),
-                    f"t = {t + 1}",
-                    Type(max(self.style.size - 2, ink.size.tiny_text)),
-                    ink.theme.muted,
-                )
-                ink.shape(tag, None, ink.theme.faint, corner=8 * unit)
-                ink.shape(box_around(slot, 2 * radius, 2 * radius), None, ink.theme.edge, dashed=True)
-                if story is None:
-                    continue
-                moved, y = ease(self._done(t, MOVE)), tag.center().y()
-                if t:
-                    before = complex(tag.right() - self.axis.pitch + 2, y)
-                    ink.arrow(
-                        arc(before, complex(tag.left() - 3, y)), ink.theme.edge, ink.size.outline, moved
-                    )
-                with ink.faded(moved):
-                    if self.curtained:
-                        ink.shape(tag, ink.theme.curtain, corner=8 * unit)
-                        ink.text(
-                            from_qpoint(tag.center()),
-                            "?",
-                            Type(self.style.size + 2, True),
-                            ink.theme.lettering_on(ink.theme.curtain),
-                        )
-                    else:
-                        paint_state_tag(ink, tag, int(story.path[t]))
-                down = arc(complex(slot.real, tag.bottom() + 1), slot - (radius + 2) * 1j)
-                ink.arrow(down, ink.theme.edge, ink.size.outline, ease(self._done(t, DRAW)))
-                if self._done(t, PUT_BACK) == 1:
-                    ink.ball(slot, radius, int(story.results.codes[t]))
-                    if not is_lettered(name := story.results.symbol(t)):
-                        ink.text(
-                            slot + radius + 5,
-                            name,
-                            self.style,
-                            align="left",
-                            width=self.axis.pitch - 2 * radius - 9,
-                        )
-        if story is not None:
-            codes = story.results.codes
-            self.axis.paint_overview(
-                ink,
-                len(codes),
-                lambda t: ink.scene.symbol_colour(int(codes[t])) if self._done(t, PUT_BACK) else None,
-            )
-
     def _paint_drawn_ball(self) -> None:
         ink, lifted = self.ink, self._lifted
         if self.story is None or not lifted:
@@ -386,7 +307,7 @@ class SamplerFigure:
         if self.act == PUT_BACK:
             # A copy flies down into the record while the ball itself goes back.
             ink.ball(
-                held + (self._slot(self.t) - held) * (1 - lifted),
+                held + (self.record.slot(self.t) - held) * (1 - lifted),
                 large + (16 * self.unit - large) * (1 - lifted),
                 symbol,
             )

@@ -13,12 +13,13 @@ from hmmstudio.document.document import Document
 from hmmstudio.document.examples import LECTURE, PREFIX
 from hmmstudio.gui import commands
 from hmmstudio.gui.help import show_keys
+from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.number_style import fill_number_menu
 from hmmstudio.gui.panels import practice
 from hmmstudio.gui.panels.table import ParameterTable
 from hmmstudio.gui.panels.tables import TablesPanel
 from hmmstudio.gui.problem_dialogs import HomeworkDialog, NewProblemDialog
-from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import refill_on_opening
 from hmmstudio.gui.workspaces import WORKSPACES
 from hmmstudio.i18n import _

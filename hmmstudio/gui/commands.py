@@ -14,7 +14,8 @@ from hmmstudio.document.kinds import EmissionKind
 from hmmstudio.document.paste.placement import Option, as_sequence, plan_paste
 from hmmstudio.document.problems import Problem, history_rounding_note, rounding_note
 from hmmstudio.document.sequences import NamedSequence, Tokens
-from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.notice import Notice
+from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import add_choice
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table

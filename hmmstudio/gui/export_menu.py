@@ -16,7 +16,8 @@ from hmmstudio.document.text_files import write_bytes
 from hmmstudio.gui import exporting, rendering
 from hmmstudio.gui.exporting import Export
 from hmmstudio.gui.files import Files, display_name, usual_folder
-from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.notice import Notice
+from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import _
 from hmmstudio.teaching.stories import STORY_OF
 

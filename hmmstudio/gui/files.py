@@ -13,7 +13,8 @@ from hmmstudio.document.document import Document
 from hmmstudio.document.reading import SUFFIX, Loaded, SidewaysEmission, load
 from hmmstudio.gui import autosave, commands
 from hmmstudio.gui.import_dialog import ImportDialog
-from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.notice import Notice
+from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import plain
 from hmmstudio.i18n import _
 

@@ -6,7 +6,8 @@ from functools import partial
 from hmmstudio.document import edit_sequences, edit_values
 from hmmstudio.document.sequences import NamedSequence
 from hmmstudio.document.setting import MOST_UPDATES
-from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.notice import Notice
+from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import _
 from hmmstudio.teaching.diagnosis import Finding, Remedy, diagnose
 from hmmstudio.teaching.refs import Ref

@@ -5,7 +5,7 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, Signal
 
 from hmmstudio.core import HMMError
-from hmmstudio.teaching.practice import STAGES, Practice, hint
+from hmmstudio.teaching.practice import STAGES, Practice, hidden_by, hint
 from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Step
@@ -42,3 +42,6 @@ class Practising(QObject):
             with suppress(HMMError):  # an edit has left the cell behind
                 return hint(results, self.cursor, self.hints, practice.exercise)
         return None
+
+    def asked_in(self, step: Step | None) -> Ref | None:
+        return hidden_by(step, self.cursor, self.hints) if step and self.cursor else None

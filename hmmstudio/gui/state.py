@@ -1,9 +1,8 @@
 """The state that all panels watch: the document on show, its results, the playhead and the highlight."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -14,11 +13,12 @@ from hmmstudio.document.problems import Edit
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import LIGHT, Theme
-from hmmstudio.figures.typesetting import is_typeset, typeset
 from hmmstudio.gui import telling
 from hmmstudio.gui.derived import Derived
+from hmmstudio.gui.formulas import Formulas
 from hmmstudio.gui.history import History
 from hmmstudio.gui.jobs import Jobs
+from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.playback import Playback
 from hmmstudio.gui.practising import Practising
 from hmmstudio.gui.scope import Scope, sequence_to_show
@@ -33,18 +33,6 @@ from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.steps import Step
 from hmmstudio.teaching.stories import StoryName, explain
 from hmmstudio.teaching.story import Options, Story
-
-
-@dataclass(frozen=True)
-class Notice:
-    text: str
-    # A note goes by itself, and a prompt once the user looks at another number.
-    kind: Literal["note", "prompt", "question", "error"] = "note"
-    actions: tuple[tuple[str, Callable[[], object]], ...] = ()
-    # Whether it still holds after the document has changed.
-    outlasts_edits: bool = False
-    # For a question that comes in the middle of typing.
-    takes_focus: bool = False
 
 
 class AppState(QObject):
@@ -100,7 +88,7 @@ class AppState(QObject):
         self._drawn_path: Tokens | None = None
         self.learning: LearningStory | None = None
         self._step_source: object = None
-        self._formulas_wanted: set[str] = set()
+        self.formulas = Formulas(self.jobs, self.focus_changed.emit)
         # Whether the step in hand is being put to the class.
         self.is_asking = False
         self._asked: Ref | None = None
@@ -257,13 +245,6 @@ class AppState(QObject):
         self.is_asking = True
         self._refocus()
 
-    def has_formula(self, latex: str) -> bool:
-        """If not, a worker typesets it, so that an animation does not stumble at each new kind of step."""
-        if not is_typeset(latex) and latex not in self._formulas_wanted:
-            self._formulas_wanted.add(latex)
-            self.jobs.start(lambda: [typeset(latex)], lambda _svg: self.focus_changed.emit())
-        return is_typeset(latex)
-
     def story(self, name: StoryName) -> Story | None:
         """None if there is nothing to tell, or while a worker computes it."""
         told = telling.tell(self, name)
@@ -372,15 +353,9 @@ class AppState(QObject):
         if self.is_asking:
             formatter = replace(formatter, asked=self._asked)
         if self.practising.is_on and pinned is None:
-            step, terms_shown, self._step_source = (
-                self.practising.step(self.results, self.practice),
-                math.inf,
-                None,
-            )
-            is_asked = step is not None and self.practising.hints == 3
-            formatter = replace(
-                formatter, asked=(step.subject or self.practising.cursor) if step and is_asked else None
-            )
+            step = self.practising.step(self.results, self.practice)
+            terms_shown, self._step_source = math.inf, None
+            formatter = replace(formatter, asked=self.practising.asked_in(step))
         self.scene = Scene(
             self.shown,
             self.theme,

@@ -21,7 +21,7 @@ from hmmstudio.gui.figure_view import FigureView
 from hmmstudio.gui.gestures import Click, Gesture
 from hmmstudio.gui.inline_editor import InlineEditor
 from hmmstudio.gui.item_menu import fill_item_menu, pop_up
-from hmmstudio.gui.notices import NoticeSlot
+from hmmstudio.gui.notice_cards import NoticeSlot
 from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import add_choice, button, menu_button, plain, row
 from hmmstudio.i18n import _

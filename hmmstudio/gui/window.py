@@ -32,11 +32,12 @@ from hmmstudio.gui.jobs import load_kernels
 from hmmstudio.gui.language import preferred_language, speak
 from hmmstudio.gui.lecture import Lecture
 from hmmstudio.gui.new_model import NewModelDialog
-from hmmstudio.gui.notices import Toasts
+from hmmstudio.gui.notice import Notice
+from hmmstudio.gui.notice_cards import Toasts
 from hmmstudio.gui.number_style import fill_number_menu, remembered_formatter
 from hmmstudio.gui.presenter import Presenter, chosen_screen
 from hmmstudio.gui.scene_list import SceneList
-from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.state import AppState
 from hmmstudio.gui.strip import ObservationStrip
 from hmmstudio.gui.style import apply_theme, style_sheet
 from hmmstudio.gui.transport import TransportBar

@@ -150,7 +150,8 @@ class FactsStory(SequenceStory):
             )
             steps = Number(math.log(math.log(10)) - math.log(-math.log1p(-facts.spectral_gap)))
             sentence = Message(
-                "The distance left shrinks by |λ₂| = {rate} a step: tenfold in {steps} steps.",
+                "Each step multiplies the distance left by about |λ₂| = {rate}. "
+                "Steps needed to shrink it tenfold: {steps}.",
                 rate=rate,
                 steps=formatter(steps, 3),
             )

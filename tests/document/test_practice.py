@@ -75,7 +75,7 @@ def test_the_textbook_exercises_are_suggested_but_not_opened():
 @pytest.mark.parametrize("exercise", EXERCISES)
 def test_a_new_problem_is_a_whole_document_in_the_language_in_force(exercise):
     with speaking("zh_CN"):
-        document = from_text(to_text(practice.new_problem(exercise, 3, 2, 4, seed=1))).document
+        document = from_text(to_text(next(iter(Homework(1, 1, exercise, 3, 2, 4).variants())))).document
     assert (document.states[0], document.symbols) == ("盒子1", ("红", "白"))
     assert sheet(results(document), document.practice.exercise)
 

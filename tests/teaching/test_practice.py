@@ -1,6 +1,7 @@
 """Checking, hints and new problems. Three boxes has the numbers of Li Hang's examples 10.2 and 10.3."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from random import Random
@@ -12,14 +13,20 @@ from scipy import stats
 from hmmstudio import core
 from hmmstudio.document.examples import load_example
 from hmmstudio.teaching.numbers import Formatter
-from hmmstudio.teaching.practice import EXERCISES, check, hint, sheet, write_hint
+from hmmstudio.teaching.practice import EXERCISES, check, hidden_by, hint, sheet
 from hmmstudio.teaching.practice.generator import draw
 from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.results import Results
+from hmmstudio.teaching.working import write_out
 from tests.teaching.students import Student
 from tests.teaching.telling import example, results_of, text_of
 
 P, BEST = Ref("likelihood"), Ref("best")
+
+
+def write_hint(results, ref, stage, exercise=None):
+    step = hint(results, ref, stage, exercise)
+    return write_out(replace(step, marks=()), results.alphabet, Formatter(asked=hidden_by(step, ref, stage)))
 
 
 @pytest.fixture(scope="module")
@@ -166,7 +173,7 @@ def test_an_update_of_numeric_emissions(kind):
         values[Ref("new_emission", -1, 0, 1)] = np.average((seen - mean) ** 2, weights=gamma)
     for ref, value in values.items():
         assert [verdicts(results, {ref: f"{value * k:.3g}"})[0] for k in (1, 1.1)] == ["right", "wrong"]
-        assert all(write_hint(results, ref, stage, Formatter()) for stage in (1, 2, 3, 4))
+        assert all(write_hint(results, ref, stage) for stage in (1, 2, 3, 4))
 
 
 def test_a_sheet_has_states_for_rows_and_time_for_columns(boxes):
@@ -195,7 +202,7 @@ def test_an_impossible_sequence_has_only_alpha_and_beta():
 
 def test_the_stages_of_a_hint(boxes):
     ref = Ref("alpha", 1, 0)
-    first, second, third, fourth = (write_hint(boxes, ref, stage, Formatter()) for stage in (1, 2, 3, 4))
+    first, second, third, fourth = (write_hint(boxes, ref, stage) for stage in (1, 2, 3, 4))
     assert str(hint(boxes, ref, 1).sentence) == "It comes from α₁(1), α₁(2), α₁(3), a₁₁, a₂₁, a₃₁, b₁(white)."
     assert not first.formula
     assert second.formula
@@ -207,7 +214,7 @@ def test_the_stages_of_a_hint(boxes):
 @pytest.mark.parametrize("exercise", EXERCISES)
 def test_only_the_last_hint_tells_and_what_it_tells_is_right(boxes, exercise):
     for ref in (ref for blanks in sheet(boxes, exercise) for ref in blanks.refs):
-        asked, told = (text_of(write_hint(boxes, ref, k, Formatter(), exercise).in_numbers) for k in (3, 4))
+        asked, told = (text_of(write_hint(boxes, ref, k, exercise).in_numbers) for k in (3, 4))
         assert asked.endswith("?")
         answer = told.split(",   ")[-1 if ref.quantity in ("psi", "path") else 0].split(" = ")[-1]
         assert verdicts(boxes, {ref: answer}) == ["right"]

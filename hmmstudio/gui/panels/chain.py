@@ -12,14 +12,15 @@ from hmmstudio.document.problems import model_problems
 from hmmstudio.gui import commands
 from hmmstudio.gui.gestures import Click, Gesture
 from hmmstudio.gui.item_menu import pop_up
-from hmmstudio.gui.notices import NoticeSlot
+from hmmstudio.gui.notice import Notice
+from hmmstudio.gui.notice_cards import NoticeSlot
 from hmmstudio.gui.number_style import mode_switcher
 from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.panels.simple import option_box
 from hmmstudio.gui.picture_view import PictureView
 from hmmstudio.gui.pictures import PICTURES
 from hmmstudio.gui.pictures.chain import chosen_order, counted_orders
-from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import Switcher, button, label, number_box, row
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.orders import MOST_COMPARED, CountedOrder

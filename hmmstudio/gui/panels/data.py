@@ -20,11 +20,12 @@ from hmmstudio.figures.overview import OverviewFigure
 from hmmstudio.gui.files import ask_for_data
 from hmmstudio.gui.gestures import Gesture
 from hmmstudio.gui.jobs import load_kernels
+from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.picture_view import PictureView
 from hmmstudio.gui.pictures import PICTURES
 from hmmstudio.gui.pictures.data import overview_of
-from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import button, menu_button
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.refs import Ref

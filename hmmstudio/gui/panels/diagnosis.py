@@ -10,10 +10,11 @@ from hmmstudio import core
 from hmmstudio.document import edit_structure
 from hmmstudio.document.setting import MOST_SIZES
 from hmmstudio.gui import learning_commands
-from hmmstudio.gui.notices import NoticeCard
+from hmmstudio.gui.notice import Notice
+from hmmstudio.gui.notice_cards import NoticeCard
 from hmmstudio.gui.panels.learning import WatchingPanel
 from hmmstudio.gui.panels.panel import Panel
-from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import button, label, number_box, row
 from hmmstudio.i18n import Message, _
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QTableView
 
 from hmmstudio.document.problems import Problem, model_problems
 from hmmstudio.gui import commands
-from hmmstudio.gui.notices import NoticeSlot
+from hmmstudio.gui.notice_cards import NoticeSlot
 from hmmstudio.gui.panels.graph_view import GraphView
 from hmmstudio.gui.panels.panel import Panel
 from hmmstudio.gui.state import AppState

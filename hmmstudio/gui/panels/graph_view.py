@@ -83,7 +83,7 @@ class GraphView(FigureView):
             ink.shape(box_around(self._rim, 13, 13), ink.theme.accent, ink.theme.card, ink.size.stroke)
         hint = self._hint or _("Double-click to add a state · drag from a rim to connect")
         if not self._hint and ink.scene.document.parameters.histories:
-            hint = _("A holds only until there is a history with a row of its own.")
+            hint = _("The arrows show A, which applies where a history has no row of its own.")
         if not self._hint and is_thinned(ink.scene.document.parameters):
             hint = _("Only the strongest transitions are drawn. The table has them all.")
         if self.state.shown_iteration is not None:

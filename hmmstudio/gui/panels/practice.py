@@ -22,11 +22,12 @@ from hmmstudio.document.document import Document
 from hmmstudio.figures.ink import Ink
 from hmmstudio.gui.figure_view import WAYS
 from hmmstudio.gui.gestures import Click, Gesture
+from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.picture_view import PictureView
 from hmmstudio.gui.pictures import PICTURES
 from hmmstudio.gui.pictures.practice import marked, remarks_on
-from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import add_choice, button, menu_button, plain
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.practice import EXERCISES, STAGES, TITLES, Blanks, Exercise, plain_name

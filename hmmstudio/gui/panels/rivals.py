@@ -17,10 +17,11 @@ from hmmstudio.figures.ink import Ink
 from hmmstudio.figures.rivals import card_areas
 from hmmstudio.gui.files import display_name, usual_folder
 from hmmstudio.gui.gestures import Click, Gesture
+from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.panels.simple import TrellisPanel
 from hmmstudio.gui.picture_view import PictureView
 from hmmstudio.gui.pictures import PICTURES
-from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import menu_button, plain
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.rivals import RivalsStory, is_same_model

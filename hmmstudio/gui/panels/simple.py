@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QBoxLayout, QSpinBox
 
 from hmmstudio.document.setting import MOST_BEST_PATHS
 from hmmstudio.gui import commands
+from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.number_style import mode_switcher
 from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.picture_view import PictureView
 from hmmstudio.gui.pictures import inference
-from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import button, label, number_box
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.beliefs import MOST_STEPS_AHEAD

@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
+from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.pictures.inference import result_table_of
-from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import Segmented, menu_button, row
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.stories import StoryName

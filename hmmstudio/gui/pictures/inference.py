@@ -67,7 +67,7 @@ def _working(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
         return hint(ink, area, _("Click any number to see where it comes from."))
     offset = look.offset or 0j
     height = paint_working(
-        ink, area.translated(0, -offset.imag), ink.scene.step, state.has_formula, not look.can_scroll
+        ink, area.translated(0, -offset.imag), ink.scene.step, state.formulas.is_ready, not look.can_scroll
     )
     return Painted(overflow=(height - area.height()) * 1j, offset=offset)
 
@@ -106,7 +106,7 @@ def _frequencies(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted
 def _concepts(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     if not isinstance(story := state.story("concepts"), ConceptsStory):
         return hint(ink, area, state.why_no_story("concepts"))
-    ConceptsFigure(ink, area, story, state.position("concepts"), state.has_formula).paint()
+    ConceptsFigure(ink, area, story, state.position("concepts"), state.formulas.is_ready).paint()
     return Painted()
 
 

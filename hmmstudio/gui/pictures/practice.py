@@ -112,7 +112,9 @@ def _feedback(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     step, offset = ink.scene.step, look.offset or 0j
     page = area.adjusted(0, -offset.imag, 0, -offset.imag)
     if step is not None:
-        height = paint_working(ink, page, replace(step, marks=()), state.has_formula, not look.can_scroll)
+        height = paint_working(
+            ink, page, replace(step, marks=()), state.formulas.is_ready, not look.can_scroll
+        )
     elif remarks := remarks_on(state):
         height = paint_remarks(ink, page.adjusted(0, 0, 0, 10_000 * look.can_scroll), remarks)
     else:

@@ -2,7 +2,7 @@
 
 from hmmstudio.teaching.practice.checking import Mark, Report, Verdict, check
 from hmmstudio.teaching.practice.exercises import EXERCISES, TITLES, Exercise, Practice, question_of, why_not
-from hmmstudio.teaching.practice.hints import STAGES, hint, plain_name, write_hint
+from hmmstudio.teaching.practice.hints import STAGES, hidden_by, hint, plain_name
 from hmmstudio.teaching.practice.sheets import Blanks, Heading, sheet
 
 __all__ = [
@@ -17,10 +17,10 @@ __all__ = [
     "Report",
     "Verdict",
     "check",
+    "hidden_by",
     "hint",
     "plain_name",
     "question_of",
     "sheet",
     "why_not",
-    "write_hint",
 ]

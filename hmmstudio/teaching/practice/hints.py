@@ -7,7 +7,6 @@ from hmmstudio.i18n import Message
 from hmmstudio.teaching.backward import BackwardStory
 from hmmstudio.teaching.forward import ForwardStory
 from hmmstudio.teaching.notation import name_of
-from hmmstudio.teaching.numbers import Formatter
 from hmmstudio.teaching.posterior import PosteriorStory
 from hmmstudio.teaching.practice.exercises import Exercise, require
 from hmmstudio.teaching.practice.sheets import in_working_order
@@ -17,7 +16,6 @@ from hmmstudio.teaching.steps import Step
 from hmmstudio.teaching.story import Options, SequenceStory
 from hmmstudio.teaching.update import NEW, Update
 from hmmstudio.teaching.viterbi import ViterbiStory
-from hmmstudio.teaching.working import Working, write_out
 
 STAGES = 4
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -46,14 +44,9 @@ def hint(results: Results, ref: Ref, stage: int, exercise: Exercise | None = Non
     return replace(step, marks=feeds)
 
 
-def write_hint(
-    results: Results, ref: Ref, stage: int, formatter: Formatter, exercise: Exercise | None = None
-) -> Working:
-    """The hint's mathematics: none at stage 1, only the formula at 2, and with "?" for the result at 3."""
-    step = hint(results, ref, stage, exercise)
-    # ψ and the path's last state share their step with a number, which has to be hidden with them.
-    asked = (step.subject or ref) if stage == 3 else None
-    return write_out(replace(step, marks=()), results.alphabet, replace(formatter, mode="plain", asked=asked))
+def hidden_by(step: Step, ref: Ref, stage: int) -> Ref | None:
+    """What a hint shows as "?". ψ and the path's last state share their step with a number, which goes too."""
+    return (step.subject or ref) if stage == 3 else None
 
 
 def _step(results: Results, ref: Ref, exercise: Exercise | None) -> Step:

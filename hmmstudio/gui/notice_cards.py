@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
-from hmmstudio.gui.state import AppState, Notice
+from hmmstudio.gui.notice import Notice
+from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import IconButton, button, label, row
 from hmmstudio.i18n import _
 
