@@ -6,9 +6,11 @@ from typing import Any
 import msgspec
 
 from hmmstudio.document.document import Document, SavedScene
+from hmmstudio.document.limits import MOST_SCENES, check_entries
 
 
 def insert(document: Document, index: int, scene: SavedScene) -> Document:
+    check_entries("scenes", len(document.scenes) + 1, MOST_SCENES)
     return replace(document, scenes=(*document.scenes[:index], scene, *document.scenes[index:]))
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from hmmstudio import core
 from hmmstudio.document.document import Document
-from hmmstudio.document.limits import check_length
+from hmmstudio.document.limits import MOST_SEQUENCES, check_entries, check_length
 from hmmstudio.document.numbers import decimals_for, written
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.i18n import Message, _
@@ -32,6 +32,7 @@ def add_sequences(document: Document, sequences: Iterable[NamedSequence]) -> Doc
             name = f"{stem} ({copies[stem] + 1})"
         taken.add(name)
         result.append(replace(sequence, name=name))
+    check_entries("sequences", len(result), MOST_SEQUENCES)
     return replace(document, sequences=tuple(result))
 
 

@@ -25,10 +25,6 @@ def parse_cell(parameters: Parameters, ref: Ref, text: str) -> float:
     return value
 
 
-def set_row(document: Document, table: Table, index: int, row: Row) -> Document:
-    return set_row_at(document, parameter(table, index, 0), row)
-
-
 def set_row_at(document: Document, ref: Ref, row: Row) -> Document:
     """Replace the row that holds this cell, in a table or among the histories."""
     old = document.parameters.row(ref)

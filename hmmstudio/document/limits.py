@@ -1,5 +1,7 @@
 """The largest input that the studio takes. Past these comes a refusal, before memory is spent."""
 
+from collections.abc import Iterable
+
 from hmmstudio.core import MOST_SECOND_ORDER_STATES, HMMError
 from hmmstudio.i18n import Message
 
@@ -9,7 +11,26 @@ MOST_EMISSIONS = 5_000_000
 MOST_STEPS = 10_000_000
 MOST_TRELLIS_CELLS = 50_000_000
 MOST_PAIR_EMISSIONS = 20_000_000
+MOST_SEQUENCES = 1_000_000
+MOST_SCENES = 1_000
+MOST_FILE_HISTORY_ENTRIES = 150_000_000
+MOST_TABLE_CELLS = 50_000_000
 LARGEST_FILE = 200_000_000
+
+
+def check_entries(name: str, count: int, most: int) -> None:
+    """`name` is a key of the document, or a data file."""
+    if count > most:
+        raise HMMError(
+            Message(
+                "“{name}” has {count:,} entries. The limit is {most:,}.", name=name, count=count, most=most
+            )
+        )
+
+
+def check_histories(shapes: Iterable[tuple[int, int]]) -> None:
+    """Over all the models of a file, since a short line there is a row of N numbers in memory."""
+    check_entries("histories", sum(rows * n_states for rows, n_states in shapes), MOST_FILE_HISTORY_ENTRIES)
 
 
 def check_shape(n_states: int, n_symbols: int) -> None:

@@ -1,118 +1,34 @@
 """From the text of a `.hmm.json` file to a document."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
 from hmmstudio.core import HMMError
 from hmmstudio.core.histories import as_order
+from hmmstudio.document import schema
 from hmmstudio.document.colours import is_colour
 from hmmstudio.document.document import Document, Parameters, SavedScene
-from hmmstudio.document.edit_sequences import add_sequences
+from hmmstudio.document.edit_sequences import add_sequences, default_name
 from hmmstudio.document.file_values import FileCells, check_count, read_cells
-from hmmstudio.document.history_file import StatedHistory, read_histories
+from hmmstudio.document.history_file import read_histories
 from hmmstudio.document.kinds import COLUMN_KEYS, NUMERIC_COLUMNS, EmissionKind, NumericRow, check_value
-from hmmstudio.document.limits import check_shape
+from hmmstudio.document.limits import MOST_SCENES, MOST_SEQUENCES, check_entries, check_histories, check_shape
 from hmmstudio.document.numbers import parse_real, written
-from hmmstudio.document.paste.sequences import parse_sequence
-from hmmstudio.document.practice_file import StatedPractice, read_practice
+from hmmstudio.document.paste.sequences import parse_stored
+from hmmstudio.document.practice_file import read_practice
 from hmmstudio.document.problems import rescale_rounded_rows, row_name
 from hmmstudio.document.rows import Cells, Row, looks_transposed
 from hmmstudio.document.sequences import NamedSequence, Tokens
-from hmmstudio.document.setting import MOST_RIVALS, Setting
 from hmmstudio.document.text_files import read_text
-from hmmstudio.document.unseen import UnseenRule
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.refs import Ref, Table, parameter
 
-FORMAT = 1
 SUFFIX = ".hmm.json"
-
-_Name = str | int
-_Steps = list[_Name | None] | str
-_Observations = list[_Name | float | None] | str
-_Index = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
-_Coordinate = Annotated[float, msgspec.Meta(ge=-1e7, le=1e7)]
-
-
-class _Strict(msgspec.Struct, forbid_unknown_fields=True):
-    pass
-
-
-class _Categorical(_Strict, tag_field="kind", tag="categorical"):
-    symbols: list[_Name]
-    probabilities: list[FileCells]
-    aliases: dict[str, str] = {}
-    unseen: UnseenRule | None = None
-
-
-class _Gaussian(_Strict, tag_field="kind", tag="gaussian"):
-    means: FileCells
-    variances: FileCells
-
-
-class _Poisson(_Strict, tag_field="kind", tag="poisson"):
-    rates: FileCells
-
-
-class _Sequence(_Strict):
-    observations: _Observations
-    name: str = ""
-    states: _Steps | None = None
-    path: _Steps | None = None
-    times: list[str | int | None] | None = None
-    seed: _Index | None = None
-
-
-class _Draft(_Strict):
-    table: Table
-    row: _Index
-    previous: FileCells | None = None
-    typed: frozenset[_Index] = frozenset()
-
-
-class _Model(_Strict):
-    states: list[_Name]
-    start: FileCells
-    transition: list[FileCells]
-    emission: _Categorical | _Gaussian | _Poisson | msgspec.UnsetType = msgspec.UNSET
-    order: int = 1
-    histories: list[StatedHistory] = []
-    aliases: dict[str, str] = {}
-    sequences: tuple[_Sequence, ...] = ()
-    drafts: tuple[_Draft, ...] = ()
-    locks: dict[Table, bool | list[tuple[_Index, _Index]]] = {}
-    positions: tuple[tuple[_Coordinate, _Coordinate], ...] | None = None
-    state_colours: tuple[str, ...] | None = None
-    symbol_colours: tuple[str, ...] | None = None
-
-
-class _Rival(_Strict):
-    name: str
-    model: _Model
-
-
-class _Scene(_Strict):
-    title: str
-    model: _Model
-    view: Setting
-    notes: str = ""
-    rivals: Annotated[tuple[_Rival, ...], msgspec.Meta(max_length=MOST_RIVALS)] = ()
-
-
-class _File(_Model, kw_only=True):
-    format: Literal[1]
-    scenes: tuple[_Scene, ...] = ()
-    practice: StatedPractice | None = None
-
-
-class _Version(msgspec.Struct):
-    format: int = FORMAT
 
 
 class Loaded(NamedTuple):
@@ -134,15 +50,25 @@ def load(path: Path, transpose_emission: bool = False) -> Loaded:
 
 def from_text(text: str, transpose_emission: bool = False) -> Loaded:
     """A row with a wrong sum becomes a draft, and an unknown symbol stays in its sequence."""
-    file = _decode(text)
-    if transpose_emission and isinstance(file.emission, _Categorical):
+    file = schema.decode(text)
+    _check_bulk(file)
+    if transpose_emission and isinstance(file.emission, schema.Categorical):
         file.emission.probabilities = [list(row) for row in zip(*file.emission.probabilities, strict=False)]
     document, notes = _model(file)
     practice = read_practice(file.practice) if file.practice else None
     return Loaded(replace(document, scenes=tuple(map(_scene, file.scenes)), practice=practice), notes)
 
 
-def _scene(scene: _Scene) -> SavedScene:
+def _check_bulk(file: schema.File) -> None:
+    check_entries("scenes", len(file.scenes), MOST_SCENES)
+    models: list[schema.Model] = [file]
+    for scene in file.scenes:
+        models += [scene.model, *(rival.model for rival in scene.rivals)]
+    check_entries("sequences", max(len(model.sequences) for model in models), MOST_SEQUENCES)
+    check_histories((len(model.histories), len(model.states)) for model in models)
+
+
+def _scene(scene: schema.Scene) -> SavedScene:
     try:
         panels = [key for column in scene.view.panels for key in column]
         if not panels or not all(scene.view.panels) or len(set(panels)) < len(panels):
@@ -151,11 +77,11 @@ def _scene(scene: _Scene) -> SavedScene:
         return SavedScene(scene.title, scene.notes, _model(scene.model).document, scene.view, rivals)
     except HMMError as error:
         raise HMMError(
-            Message("Scene “{title}”: {problem}", title=scene.title, problem=error.message)
+            Message("Scene “{title}”: {problem}", title=scene.title[:80], problem=error.message)
         ) from error
 
 
-def _model(file: _Model) -> Loaded:
+def _model(file: schema.Model) -> Loaded:
     parameters = replace(_parameters(file), order=as_order(file.order))
     histories, history_notes = read_histories(file.histories, parameters)
     document = _with_looks(Document.of(replace(parameters, histories=histories)), file)
@@ -173,57 +99,13 @@ def _model(file: _Model) -> Loaded:
     return Loaded(add_sequences(document, sequences), notes + history_notes)
 
 
-def _decode(text: str) -> _File:
-    content = _json(text)
-    try:
-        version = msgspec.convert(content, _Version).format
-        if version <= FORMAT:
-            return msgspec.convert(content, _File)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise HMMError(Message("This is not a valid document: {reason}.", reason=error)) from error
-    raise HMMError(
-        Message(
-            "This document has format {version}, from a newer HMM Studio. Upgrade to open it.",
-            version=version,
-        )
-    )
-
-
-def _json(text: str) -> object:
-    if not text.strip():
-        raise HMMError(Message("The file is empty."))
-    try:
-        return json.loads(text, object_pairs_hook=_unique_keys)
-    except json.JSONDecodeError as error:
-        message = Message(
-            "Line {line}, column {column} is not valid JSON: {reason}.",
-            line=error.lineno,
-            column=error.colno,
-            reason=error.msg.removesuffix(" at"),
-        )
-        raise HMMError(message) from error
-    except HMMError:
-        raise
-    except (ValueError, RecursionError) as error:
-        raise HMMError(Message("This is not a valid document: {reason}.", reason=error)) from error
-
-
-def _unique_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Left to itself, JSON keeps the last of two values without a word."""
-    content = dict(pairs)
-    if len(content) < len(pairs):
-        key = next(key for key, uses in Counter(key for key, _value in pairs).items() if uses > 1)
-        raise HMMError(Message("The key “{key}” appears more than once.", key=key))
-    return content
-
-
-def _names(values: list[_Name], key: str) -> tuple[str, ...]:
+def _names(values: list[schema.Name], key: str) -> tuple[str, ...]:
     names = tuple(map(str, values))
     if "" in names:
         raise HMMError(Message("Name {position} of “{key}” is empty.", position=names.index("") + 1, key=key))
     for name, uses in Counter(names).items():
         if uses > 1:
-            raise HMMError(Message("“{key}” has the name “{name}” more than once.", key=key, name=name))
+            raise HMMError(Message("“{key}” has the name “{name}” more than once.", key=key, name=name[:40]))
     return names
 
 
@@ -234,10 +116,10 @@ def _rows(names: Parameters, table: Table, rows: list[FileCells]) -> tuple[Row, 
     return tuple(Row(read_cells(row, place)) for place, row in zip(places, rows, strict=True))
 
 
-def _parameters(file: _Model) -> Parameters:
+def _parameters(file: schema.Model) -> Parameters:
     names = Parameters(_names(file.states, "states"))
     check_shape(
-        len(names.states), len(file.emission.symbols) if isinstance(file.emission, _Categorical) else 0
+        len(names.states), len(file.emission.symbols) if isinstance(file.emission, schema.Categorical) else 0
     )
     check_count("“transition”", file.transition, len(names.states))
     chain = replace(
@@ -249,14 +131,14 @@ def _parameters(file: _Model) -> Parameters:
         return replace(chain, kind="chain")
     if file.aliases:
         raise HMMError(Message("In a model with emissions, “aliases” belongs inside “emission”."))
-    if isinstance(file.emission, _Categorical):
+    if isinstance(file.emission, schema.Categorical):
         return _with_symbols(chain, file.emission)
-    kind: EmissionKind = "gaussian" if isinstance(file.emission, _Gaussian) else "poisson"
+    kind: EmissionKind = "gaussian" if isinstance(file.emission, schema.Gaussian) else "poisson"
     columns = [_column(file.emission, column, len(names.states)) for column in NUMERIC_COLUMNS[kind]]
     return replace(chain, kind=kind, emission=tuple(map(NumericRow, zip(*columns, strict=True))))
 
 
-def _column(emission: _Gaussian | _Poisson, column: str, n_states: int) -> Cells:
+def _column(emission: schema.Gaussian | schema.Poisson, column: str, n_states: int) -> Cells:
     place, values = f"“{COLUMN_KEYS[column]}”", getattr(emission, COLUMN_KEYS[column])
     check_count(place, values, n_states)
     try:
@@ -268,7 +150,7 @@ def _column(emission: _Gaussian | _Poisson, column: str, n_states: int) -> Cells
     return cells
 
 
-def _with_symbols(chain: Parameters, stated: _Categorical) -> Parameters:
+def _with_symbols(chain: Parameters, stated: schema.Categorical) -> Parameters:
     names = replace(chain, symbols=_names(stated.symbols, "symbols"), unseen=stated.unseen)
     if names.states and not names.symbols:
         raise HMMError(Message("A model needs at least one symbol."))
@@ -286,7 +168,7 @@ def _with_symbols(chain: Parameters, stated: _Categorical) -> Parameters:
     return replace(names, emission=_rows(names, "emission", emission))
 
 
-def _locks(file: _Model, parameters: Parameters) -> Iterator[Ref]:
+def _locks(file: schema.Model, parameters: Parameters) -> Iterator[Ref]:
     for table, cells in file.locks.items():
         if cells is True:
             yield from parameters.refs(table)
@@ -300,17 +182,17 @@ def _locks(file: _Model, parameters: Parameters) -> Iterator[Ref]:
             yield ref
 
 
-def _tokens(steps: _Steps | _Observations) -> Tokens:
+def _tokens(steps: schema.Steps | schema.Observations) -> Tokens:
     return Tokens.of(
         None if step is None else written(step) if isinstance(step, float) else str(step) for step in steps
     )
 
 
-def _sequence(item: _Sequence, index: int, document: Document) -> NamedSequence:
+def _sequence(item: schema.Sequence, index: int, document: Document) -> NamedSequence:
     steps = item.observations
-    observations = parse_sequence(steps, document) if isinstance(steps, str) else _tokens(steps)
+    observations = parse_stored(steps, document) if isinstance(steps, str) else _tokens(steps)
 
-    def states_of(key: str, steps: _Steps | None) -> Tokens | None:
+    def states_of(key: str, steps: schema.Steps | None) -> Tokens | None:
         if steps is None:
             return None
         place = Message("“{key}” of sequence {number}", key=key, number=index + 1)
@@ -321,7 +203,7 @@ def _sequence(item: _Sequence, index: int, document: Document) -> NamedSequence:
                 Message(
                     "{place} has “{name}” at position {position}, which is not a state.",
                     place=place,
-                    name=unknown[0],
+                    name=unknown[0][:40],
                     position=states.first(unknown) + 1,
                 )
             )
@@ -332,7 +214,7 @@ def _sequence(item: _Sequence, index: int, document: Document) -> NamedSequence:
         raise HMMError(
             Message(
                 "“{name}” has {times:,} times for {count:,} observations.",
-                name=item.name,
+                name=item.name[:80] or default_name(index),
                 times=len(times),
                 count=len(observations),
             )
@@ -347,7 +229,7 @@ def _sequence(item: _Sequence, index: int, document: Document) -> NamedSequence:
     )
 
 
-def _with_looks(document: Document, file: _Model) -> Document:
+def _with_looks(document: Document, file: schema.Model) -> Document:
     if document.parameters.is_chain and file.symbol_colours:
         raise HMMError(Message("A plain chain has no symbols, so it takes no “symbol_colours”."))
     state_colours = file.state_colours or document.state_colours
@@ -358,12 +240,14 @@ def _with_looks(document: Document, file: _Model) -> Document:
         check_count("“positions”", file.positions, len(document.states))
     for colour in dict.fromkeys(state_colours + symbol_colours):
         if not is_colour(colour):
-            raise HMMError(Message("“{colour}” is not a colour. Write one as #rrggbb.", colour=colour))
-    aliases = file.emission.aliases if isinstance(file.emission, _Categorical) else file.aliases
+            raise HMMError(Message("“{colour}” is not a colour. Write one as #rrggbb.", colour=colour[:40]))
+    aliases = file.emission.aliases if isinstance(file.emission, schema.Categorical) else file.aliases
     for alias, symbol in aliases.items():
         if symbol not in document.symbols:
             message = Message(
-                "The alias “{alias}” stands for “{name}”, which is not a symbol.", alias=alias, name=symbol
+                "The alias “{alias}” stands for “{name}”, which is not a symbol.",
+                alias=alias[:40],
+                name=symbol[:40],
             )
             raise HMMError(message)
     return replace(

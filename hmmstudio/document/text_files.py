@@ -16,6 +16,13 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 ENCODINGS = (*_UNICODE, "gb18030", "big5hkscs", "cp1252")
 
 
+def readable(name: str) -> str:
+    """A file name or an argument as text. Bytes that the locale could not decode are tried as UTF-8."""
+    return name.encode(errors="surrogatepass" if os.name == "nt" else "surrogateescape").decode(
+        errors="replace"
+    )
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > LARGEST_FILE:

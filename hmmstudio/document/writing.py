@@ -12,10 +12,11 @@ from hmmstudio.document.document import Document, SavedScene
 from hmmstudio.document.file_values import saved_cells
 from hmmstudio.document.history_file import history_lines
 from hmmstudio.document.kinds import COLUMN_KEYS
+from hmmstudio.document.limits import check_histories
 from hmmstudio.document.numbers import written
 from hmmstudio.document.practice_file import named_answers
-from hmmstudio.document.reading import FORMAT
 from hmmstudio.document.rows import Row
+from hmmstudio.document.schema import FORMAT
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.text_files import write_text
 from hmmstudio.teaching.practice import Practice
@@ -25,6 +26,10 @@ _STEPS_TO_A_LINE = 20
 
 
 def save(document: Document, path: Path) -> None:
+    models = [document]
+    for scene in document.scenes:
+        models += [scene.document, *(rival for _name, rival in scene.rivals)]
+    check_histories((len(model.parameters.histories), len(model.states)) for model in models)
     write_text(path, to_text(document))
 
 

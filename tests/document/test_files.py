@@ -69,6 +69,7 @@ FAULTY = {
     "“start” appears more than once": SAMPLE.replace('"start"', '"start": [1, 0, 0], "start"'),
     "Line 4, column 17 is not valid JSON": SAMPLE.replace("0.2, 0.4", "0.2 0.4"),
     "The file is empty": "\n",
+    "surrogates not allowed": SAMPLE.replace("Box 1", r"Box \ud83d"),
     "Expected `object`, got `array`": "[]",
     "not a valid document: ": SAMPLE.replace("0.2, 0.4", "1" * 5000 + ", 0.4"),
     "at `$.emission.kind`": sample_with(kind="other"),

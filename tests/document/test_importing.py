@@ -119,3 +119,26 @@ def test_refuses(imported, name, content, complaint):
 def test_a_wrong_encoding_is_named(imported, encoding):
     with pytest.raises(HMMError, match=f"cannot be read as {encoding} text"):
         imported("红白".encode("gbk"), example("three-boxes"), encoding=encoding)
+
+
+@pytest.mark.parametrize(
+    "header", ["count", "year,count\n", '"Day of week";"Hour of day"\r\n;\r\n', "年份\t次数\n"]
+)
+@pytest.mark.parametrize("name", [None, "three-boxes", "earthquakes"])
+def test_a_csv_file_with_only_its_headings_is_refused(imported, header, name):
+    with pytest.raises(HMMError, match="“data” holds no observations"):
+        imported(header, example(name) if name else Document(), "data.csv")
+
+
+def test_a_lone_row_that_can_be_data_is_read(imported):
+    for row, document, options, expected in [
+        ("red,white", example("three-boxes"), {}, ["red", "white"]),
+        ("rain,sun,rain", Document(), {}, ["rain", "sun", "rain"]),
+        ("rain,sun", Document(), {"header": False}, ["rain", "sun"]),
+        ("GGCACT", Document(), {}, [*"GGCACT"]),
+    ]:
+        assert imported(row, document, "data.csv", **options)[0] == {"data": expected}
+
+
+def test_first_letters_in_a_file_stay_as_they_are(imported):
+    assert imported("r w r", example("three-boxes"))[0] == {"data": [*"rwr"]}

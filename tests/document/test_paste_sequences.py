@@ -3,11 +3,12 @@
 import pytest
 
 from hmmstudio.document import edit_sequences, edit_structure
-from hmmstudio.document.document import Document
+from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.paste.placement import as_sequence
 from hmmstudio.document.paste.sequences import parse_sequence
 from hmmstudio.document.problems import sequence_problem
-from tests.document.documents import SAMPLE, cells, example, over, steps
+from hmmstudio.document.reading import from_text
+from tests.document.documents import SAMPLE, cells, example, over, sample_with, steps
 
 
 def read(document, text):
@@ -167,3 +168,16 @@ def test_a_sequence_can_name_the_remaining_placeholders(symbols, text, label, ex
     )
     document = repaired(document, text, label)
     assert (document.symbols, steps(document)) == (expected, text.split())
+
+
+def test_a_first_letter_stands_for_the_one_symbol_that_it_fits():
+    document = over("red", "White", "blue", "black")
+    expected = ["red", "White", "red", "b", "x", "re", None]
+    assert parse_sequence("r w R b x re ?", document).to_list() == expected
+    assert parse_sequence("r red", over("r", "red")).to_list() == ["r", "red"]
+
+
+def test_a_first_letter_means_nothing_to_a_tagger_or_in_a_document():
+    tagger = Document(Parameters(symbols=("red", "white"), unseen="words"))
+    assert parse_sequence("r w", tagger).to_list() == ["r", "w"]
+    assert steps(from_text(sample_with(sequences=[{"observations": "r w"}])).document) == ["r", "w"]

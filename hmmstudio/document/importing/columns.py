@@ -35,6 +35,8 @@ def read_columns(job: Job, rows: list[Row], separator: str | None) -> None:
     wanted = [name for name in (asked.column, asked.labels, asked.ids) if name]
     table = read_table(rows, asked.header, wanted, Alphabet(job.document).find, separator is None)
     if len(table.rows) == 1 and not table.has_header and not wanted:
+        if job.are_headings(table.rows[0].cells):
+            raise HMMError(Message("“{name}” holds no observations.", name=job.stem))
         table = _upright(table)
     keys = table.keys
     found.headings, found.rows = tuple(table.columns), table.rows[:SHOWN_ROWS]

@@ -6,7 +6,7 @@ from functools import partial
 
 from hmmstudio.core import HMMError
 from hmmstudio.document.importing.job import Job
-from hmmstudio.document.limits import check_length
+from hmmstudio.document.limits import MOST_SEQUENCES, check_entries, check_length
 from hmmstudio.document.paste.alphabet import Alphabet
 from hmmstudio.document.sequences import NamedSequence
 from hmmstudio.i18n import Message
@@ -24,6 +24,7 @@ def is_fasta(text: str) -> bool:
 
 
 def read_fasta(job: Job, text: str) -> None:
+    check_entries(job.stem, text.count("\n>") + 1, MOST_SEQUENCES)
     alphabet = Alphabet(job.document)
     before, *parts = _HEADER.split(_COMMENT.sub("", text))
     if before.strip():

@@ -29,7 +29,8 @@ def guess_format(job: Job, text: str, suffix: str) -> Format:
         return "table"
     lines = [line for line in sample.split("\n") if line.strip()]
     if suffix in (".csv", ".tsv"):
-        return "table" if len(lines) > 1 else "text"
+        is_table = len(lines) > 1 or job.are_headings(re.split(r'"? *[,;\t] *"?', sample.strip(' \n"')))
+        return "table" if is_table else "text"
     words = sample.split()
     if asked.tokens is None:
         pairs = [word for word in words if _TAGGED_WORD.fullmatch(word)]

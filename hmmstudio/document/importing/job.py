@@ -9,11 +9,14 @@ from hmmstudio.core import HMMError
 from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.importing.options import ImportOptions, Preview
 from hmmstudio.document.kinds import EmissionKind
-from hmmstudio.document.paste.alphabet import Alphabet, squeezed
+from hmmstudio.document.limits import MOST_SEQUENCES, check_entries
+from hmmstudio.document.paste.alphabet import Alphabet, is_missing_mark, squeezed
+from hmmstudio.document.paste.sequences import parse_stored
 from hmmstudio.document.sequences import Tokens
 from hmmstudio.i18n import Message
 
 SHOWN_ROWS = 100
+_HEADING = re.compile(r"[^\W\d].{0,39}")
 
 
 def at_line(line: int, problem: Message) -> Message:
@@ -62,6 +65,19 @@ class Job:
                 raise HMMError(problem)
             self.found.unknown = problem
 
+    def are_headings(self, cells: Sequence[str]) -> bool:
+        """Whether a file's only row names columns: words that do not repeat, and that the model does not know."""
+        names = list(filter(None, cells))
+        if self.asked.header is False or self.asked.tokens or len(set(names)) < len(names):
+            return False
+        if not names or not all(_HEADING.fullmatch(name) and not is_missing_mark(name) for name in names):
+            return False
+        tokens = parse_stored("\t".join(names), self.document)
+        if self.has_model:
+            return len(self.document.unknown_in(tokens)) == len(tokens.vocabulary)
+        # A lone cell may hold a whole sequence, such as GGCACT.
+        return len(names) > 1 or len(tokens) == 1
+
     def true_states(self, labels: Tokens, lines: Sequence[int]) -> Tokens:
         """They must be the document's states, if it has any."""
         states = self.document.states
@@ -104,6 +120,7 @@ class Job:
                 )
 
     def numbered(self, count: int) -> list[str]:
+        check_entries(self.stem, count, MOST_SEQUENCES)
         return [self.stem] if count == 1 else [f"{self.stem} {k + 1}" for k in range(count)]
 
 

@@ -16,8 +16,8 @@ from hmmstudio.document.importing.options import ChooseColumn, Imported, ImportO
 from hmmstudio.document.importing.tables import split_rows
 from hmmstudio.document.importing.text import read_plain
 from hmmstudio.document.importing.workbooks import read_sheets
-from hmmstudio.document.limits import check_length
-from hmmstudio.document.text_files import ENCODINGS, decode, read_bytes
+from hmmstudio.document.limits import MOST_TABLE_CELLS, check_entries, check_length
+from hmmstudio.document.text_files import ENCODINGS, decode, read_bytes, readable
 from hmmstudio.i18n import Message
 
 _READERS = {
@@ -38,7 +38,7 @@ _INVISIBLE = re.compile("[\0\x1a\u200b\ufeff]|\x1b\\[[\\d;]*m")
 def preview(path: Path, document: Document, options: ImportOptions | None = None) -> Preview:
     """Never raises for a bad file: the result holds the error. Pass an empty document to start a new model."""
     options = options or ImportOptions()
-    job = Job(path.stem, document, options, Preview(options))
+    job = Job(readable(path.stem), document, options, Preview(options))
     try:
         _read(job, read_bytes(path), path.suffix.lower())
         _finish(job)
@@ -86,11 +86,13 @@ def _read(job: Job, data: bytes, suffix: str) -> None:
     )
     text, encoding = _text_of(data, asked.encoding)
     job.settle(encoding=encoding)
+    check_length(text.count("\n"))
     lines = text[: SHOWN_ROWS * 10_000].split("\n", SHOWN_ROWS)[:SHOWN_ROWS]
     job.found.rows = [Row(line, [content[:_SHOWN_WIDTH]]) for line, content in enumerate(lines, 1)]
     chosen = asked.format or guess_format(job, text, suffix)
     job.settle(format=chosen)
     if chosen == "table":
+        check_entries(job.stem, max(map(text.count, ",;\t")) + text.count("\n") + 1, MOST_TABLE_CELLS)
         read_columns(job, *split_rows(text))
         return
     column = None if chosen == "conllu" else asked.column

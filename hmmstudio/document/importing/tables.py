@@ -11,7 +11,6 @@ from itertools import islice
 
 from hmmstudio.core import HMMError
 from hmmstudio.document.importing.options import Row
-from hmmstudio.document.limits import check_length
 from hmmstudio.document.paste.alphabet import is_missing_mark, squeezed
 from hmmstudio.i18n import Message
 
@@ -179,7 +178,6 @@ def _heading_row(
 @lru_cache(maxsize=1)
 def split_rows(text: str) -> tuple[list[Row], str]:
     """Every row, and the separator."""
-    check_length(text.count("\n"))
     text = "\n".join(line if line.strip() else "" for line in text.split("\n"))
     if stated := _SEPARATOR_LINE.match(text):
         return _split(text[stated.end() - 1 :], stated[1]), stated[1]

@@ -12,9 +12,9 @@ from hmmstudio.document.document import Document
 from hmmstudio.document.importing.job import Job, of_kind
 from hmmstudio.document.importing.kind_guess import kind_of
 from hmmstudio.document.importing.options import Row, TokenRule
-from hmmstudio.document.limits import MOST_STEPS, check_length
+from hmmstudio.document.limits import MOST_SEQUENCES, MOST_STEPS, check_entries, check_length
 from hmmstudio.document.paste.alphabet import Alphabet
-from hmmstudio.document.paste.sequences import parse_sequence
+from hmmstudio.document.paste.sequences import parse_stored
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.unseen import is_han
 from hmmstudio.i18n import Message
@@ -35,13 +35,7 @@ def read_plain(job: Job, text: str) -> None:
     job.offer(
         tokens=("characters", "letters", "words"), empty_rows=() if is_lines else ("skip", "missing", "break")
     )
-    sample = (
-        text
-        if len(text) <= _SAMPLE
-        else text[:_SAMPLE].rsplit(maxsplit=1)[0]
-        if text[:_SAMPLE].strip()
-        else ""
-    )
+    sample = _beginning(text)
     are_numbers = _are_numbers(job, sample)
     rule = asked.tokens or (None if are_numbers else _guess_rule(job, sample))
     job.settle(tokens=rule, empty_rows=None if is_lines else asked.empty_rows or "skip")
@@ -55,6 +49,7 @@ def read_plain(job: Job, text: str) -> None:
     empty = [line for a, b in pairwise(rows) for line in range(a.line + 1, b.line)]
     is_split = is_lines or asked.empty_rows in ("missing", "break")
     blocks = _blocks(rows, is_lines) if is_split and rows else [(1, text)]
+    check_entries(job.stem, len(blocks), MOST_SEQUENCES)
     cut = _cutter(of_kind("gaussian") if are_numbers else job.document, rule, job.has_model or are_numbers)
     if are_numbers and job.kind:
         cut = _cutter(of_kind(job.kind), rule, True)
@@ -81,6 +76,13 @@ def read_plain(job: Job, text: str) -> None:
         job.note(
             Message("The lines were read in turn as one sequence. To choose a column, save the file as CSV.")
         )
+
+
+def _beginning(text: str) -> str:
+    """Without the word that the cut may have split."""
+    if len(text) <= _SAMPLE:
+        return text
+    return next(iter(text[:_SAMPLE].rsplit(maxsplit=1)), "")
 
 
 def _check_size(text: str, rule: TokenRule | None) -> None:
@@ -117,7 +119,7 @@ def _line_of(text: str, first: int, tokens: Tokens, step: int) -> int:
 
 def _cutter(document: Document, rule: TokenRule | None, has_model: bool) -> Callable[[str], Tokens]:
     if rule is None or rule == document.parameters.unseen == "characters":
-        return partial(parse_sequence, document=document)
+        return partial(parse_stored, document=document)
     resolve = Alphabet(document).resolve if has_model and not document.parameters.unseen else Tokens.of
 
     def cut(text: str) -> Tokens:
@@ -140,13 +142,13 @@ def _rule_note(rule: TokenRule) -> Message:
 def _are_numbers(job: Job, sample: str) -> bool:
     if job.kind or job.asked.tokens in ("characters", "letters"):
         return job.kind not in (None, "categorical")
-    symbols = parse_sequence(sample, Document())
+    symbols = parse_stored(sample, Document())
     # A lone point or sign counts too, because numbers read as symbols may have been taken apart.
     is_number = ~np.isnan(symbols.numbers) | np.isin(symbols.vocabulary, [".", "-"])
     codes = symbols.codes[symbols.codes >= 0]
     if 2 * is_number[codes].sum() <= len(codes):
         return False
-    return not _is_run(symbols, parse_sequence(sample, of_kind("gaussian")))
+    return not _is_run(symbols, parse_stored(sample, of_kind("gaussian")))
 
 
 def _is_run(symbols: Tokens, numbers: Tokens) -> bool:
@@ -178,7 +180,7 @@ def _guess_rule(job: Job, sample: str) -> TokenRule | None:
         return "letters" if is_letter_model and (_is_prose(sample) or len(letters) >= _PROSE_WORDS) else None
     if _is_prose(sample):
         return "letters"
-    tokens = parse_sequence(sample, job.document)
+    tokens = parse_stored(sample, job.document)
     names = tokens.vocabulary
     is_chinese_prose = "。" in sample and len(set(filter(is_han, sample))) >= _PROSE_WORDS
     is_long = len(tokens) == 1 or sum(map(len, names)) > _LONGEST_WORDS * len(names)

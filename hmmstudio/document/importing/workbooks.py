@@ -26,12 +26,17 @@ def _check_size(data: bytes) -> None:
             )
         if "xl/workbook.xml" not in archive.namelist():
             raise zipfile.BadZipFile
-        for name in archive.namelist():
-            if name.endswith(".xml") and (cells := _FILLED_CELL.findall(archive.read(name))):
+        total = 0
+        for part in archive.infolist():
+            # No more than the stated size, so that a part which understates it fails its checksum.
+            with archive.open(part) as stream:
+                cells = _FILLED_CELL.findall(stream.read(part.file_size + 1))
+            if cells:
                 last = max({column for column, _row in cells}, key=lambda column: (len(column), column))
                 width = sum((letter - 64) * 26**k for k, letter in enumerate(last[::-1]))
                 height = max(int(row) for _column, row in cells)
-                if width * height > MOST_STEPS:
+                total += width * height
+                if total > MOST_STEPS:
                     raise HMMError(
                         Message(
                             "A sheet reaches to {cell}, which is over the limit of {most:,} cells.",

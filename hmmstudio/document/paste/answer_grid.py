@@ -114,7 +114,7 @@ def _are_labels(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell]
     if not filled or len(filled) < len(cells) - 1:
         return False
-    if all(cell.isdecimal() for cell in filled):
+    if all(cell.isdecimal() and len(cell) < 10 for cell in filled):
         numbers = list(map(int, filled))
         return (
             len(numbers) > 1

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from hmmstudio.document.document import Document
-from hmmstudio.document.paste.alphabet import Alphabet
+from hmmstudio.document.limits import MOST_STEPS, check_length
+from hmmstudio.document.paste.alphabet import Alphabet, squeezed
 from hmmstudio.document.paste.number_lists import with_plain_numbers, without_held_commas
 from hmmstudio.document.paste.runs import split_runs
 from hmmstudio.document.paste.sentences import split_sentence
 from hmmstudio.document.sequences import Tokens
 
-__all__ = ["Alphabet", "parse_sequence"]
+__all__ = ["Alphabet", "parse_sequence", "parse_stored"]
 
 _INVISIBLE = re.compile("[\ufeff\u200b]")
 _FASTA_HEADER = re.compile(r"\A>[^\r\n]*[\r\n]")
@@ -29,6 +30,23 @@ _QUOTES = "\"'“”‘’「」"
 
 
 def parse_sequence(text: str, document: Document) -> Tokens:
+    """For typed and pasted text, where a first letter that fits one symbol stands for it."""
+    tokens = parse_stored(text, document)
+    if document.parameters.unseen:
+        return tokens
+    letters = [name for name in tokens.unknown_to(document.symbols) if len(name) == 1 and name.isalpha()]
+    if not letters:
+        return tokens
+    by_initial: dict[str, str | None] = {}
+    for symbol in document.symbols:
+        initial = squeezed(symbol)[:1]
+        by_initial[initial] = None if initial in by_initial else symbol
+    return tokens.renamed({letter: by_initial.get(squeezed(letter)) or letter for letter in letters})
+
+
+def parse_stored(text: str, document: Document) -> Tokens:
+    """For the text of a file, whose writer never saw the model's symbols to shorten them."""
+    _check_size(text, document)
     text = _INVISIBLE.sub("", text)
     if rule := document.parameters.unseen:
         return Tokens.of(split_sentence(text, rule, document.parameters.code_of))
@@ -60,6 +78,17 @@ def parse_sequence(text: str, document: Document) -> Tokens:
         return tokens
     runs = split_runs(tokens, alphabet, document)
     return alphabet.resolve(part for word in tokens.to_list() for part in runs.get(word or "", [word]))
+
+
+def _check_size(text: str, document: Document) -> None:
+    """Before a list of the steps is made, by about the fewest that the text can hold."""
+    if len(text) <= MOST_STEPS:
+        return
+    separators = list(map(text.count, " \t\n,，"))
+    check_length(max(separators) // Alphabet(document).most_words)
+    if names := [*document.symbols, *document.aliases]:
+        filled = len(text) - sum(separators) - sum(map(text.count, _QUOTES + "\r"))
+        check_length(filled // max(map(len, names)))
 
 
 def _unwrapped(text: str, alphabet: Alphabet) -> str:
