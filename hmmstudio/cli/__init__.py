@@ -1,6 +1,7 @@
 """The `hmmstudio` command."""
 
 import argparse
+import io
 import locale
 import os
 import sys
@@ -31,15 +32,25 @@ def _choose_language(arguments: list[str]) -> list[str]:
     return [*others, "--lang", known.lang] if known.lang and others[0] == "open" else others
 
 
+def _prepare_streams() -> None:
+    # The C locale says nothing of the terminal, so names go back out as the bytes they came in as.
+    is_unknown = sys.getfilesystemencoding() == "ascii" and "PYTHONIOENCODING" not in os.environ
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and is_unknown:
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+        elif isinstance(stream, io.TextIOWrapper):
+            # A console that lacks α or 红 shows an escape for it, which beats a traceback.
+            stream.reconfigure(errors="backslashreplace")
+
+
 def main() -> None:
+    _prepare_streams()
     arguments = _choose_language(sys.argv[1:])
     import typer
 
     from hmmstudio.cli.commands import app
     from hmmstudio.core import HMMError
 
-    # A console that lacks α or 红 shows an escape for it, which beats a traceback.
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         sys.exit(app(arguments, prog_name="hmmstudio", standalone_mode=False))
     except HMMError as error:

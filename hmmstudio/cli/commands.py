@@ -11,6 +11,7 @@ from hmmstudio.core import HMMError
 from hmmstudio.document import examples as built_in
 from hmmstudio.document.importing import NO_COLUMN, EmptyRows, Format, ImportOptions, TokenRule
 from hmmstudio.document.kinds import EmissionKind
+from hmmstudio.document.text_files import readable
 from hmmstudio.i18n import Language, Message, _
 from hmmstudio.teaching.numbers import DIGITS, Formatter, Mode, Notation
 from hmmstudio.teaching.practice import Exercise
@@ -24,17 +25,21 @@ app = typer.Typer(
 )
 
 _DOCUMENT_HELP = _("A .hmm.json file, or example:NAME.")
-_Column = Annotated[str | None, typer.Option(metavar="NAME", help=_("The table's column of observations."))]
+_Column = Annotated[
+    str | None, typer.Option(metavar="NAME", parser=readable, help=_("The table's column of observations."))
+]
 _Tokens = Annotated[TokenRule | None, typer.Option(help=_("How to split the text into symbols."))]
 _Encoding = Annotated[str | None, typer.Option(help=_("The data file's encoding, such as gbk."))]
 _Ids = Annotated[
     str | None,
-    typer.Option("--id-column", metavar="NAME", help=_("The table's column that names each sequence.")),
+    typer.Option(
+        "--id-column", metavar="NAME", parser=readable, help=_("The table's column that names each sequence.")
+    ),
 ]
 _Format = Annotated[
     Format | None, typer.Option("--format", help=_("The data file's format, if the guess is wrong."))
 ]
-_Sheet = Annotated[str | None, typer.Option(metavar="NAME", help=_("The workbook's sheet."))]
+_Sheet = Annotated[str | None, typer.Option(metavar="NAME", parser=readable, help=_("The workbook's sheet."))]
 _Header = Annotated[
     bool | None, typer.Option("--header/--no-header", help=_("Whether the table has headings."))
 ]
@@ -100,7 +105,11 @@ def fit(
     column: _Column = None,
     labels: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help=_("The table's column of known states, to learn by counting.")),
+        typer.Option(
+            metavar="NAME",
+            parser=readable,
+            help=_("The table's column of known states, to learn by counting."),
+        ),
     ] = None,
     segmented: Annotated[
         bool, typer.Option("--segmented", help=_("The text is words between spaces. Learn to segment it."))

@@ -5,11 +5,12 @@ import sys
 from pathlib import Path
 from typing import get_args
 
+from hmmstudio.cli.data import print_notes
 from hmmstudio.cli.solve import refuse_problems
 from hmmstudio.core import HMMError
 from hmmstudio.document import edit_sequences, examples
 from hmmstudio.document.setting import PanelKey
-from hmmstudio.document.text_files import write_bytes
+from hmmstudio.document.text_files import readable, write_bytes
 from hmmstudio.gui.launch import diagnosis
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.numbers import Formatter
@@ -74,7 +75,7 @@ def export(source: str, name: str, output: Path, by_steps: bool, formatter: Form
     from hmmstudio.gui.state import AppState
 
     application = QApplication(["hmmstudio"])
-    state, title, failures = AppState(application), display_name(source), list[HMMError]()
+    state, title, failures = AppState(application), readable(display_name(source)), list[HMMError]()
     state.jobs.failed.connect(failures.append)
     state.open(document)
     state.set_options(formatter=formatter, **({"table": name} if name in LETTERS else {}))
@@ -112,5 +113,4 @@ def export(source: str, name: str, output: Path, by_steps: bool, formatter: Form
         task = progress.add_task(_("Exporting…"), total=1)
         for item in work:
             write_bytes(output, item) if isinstance(item, bytes) else progress.update(task, completed=item)
-    for note in notes:
-        print(f"hmmstudio: {note}", file=sys.stderr)
+    print_notes(notes)
