@@ -8,6 +8,7 @@ return None and their callers turn to `log_space`.
 """
 
 import math
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ from hmmstudio.core.arrays import (
     transposed,
 )
 from hmmstudio.core.encoding import Encoded
+from hmmstudio.core.halves import in_halves
 from hmmstudio.core.kernels import Kernel, Unrolled, helper, scratch, unrolled
 from hmmstudio.core.likelihood_rows import in_pieces, likelihood_rows
 from hmmstudio.core.model import HMM
@@ -79,29 +81,29 @@ class _Pass(NamedTuple):
     floored: bool  # Whether any α was raised to the floor
     impossible_at: int  # -1 if the data is possible
 
-
-class _Total(NamedTuple):
-    """The passes over all the pieces of the data."""
-
-    log_likelihood: float = 0.0  # Without the peaks, whose size could hide what the floor adds
-    log_peak_total: float = 0.0
-    least_total: float = 1.0
-    floored: bool = False
+    def then(self, later: "_Pass") -> "_Pass":
+        return _Pass(
+            self.log_likelihood + later.log_likelihood,
+            min(self.least_total, later.least_total),
+            self.floored or later.floored,
+            self.impossible_at if self.impossible_at >= 0 else later.impossible_at,
+        )
 
 
 def log_likelihood(model: HMM, data: Encoded) -> float | None:
     """Uses no memory that grows with the data, and so has to judge the floor without β."""
     transition = model.transition
-    result = _forward_in_pieces(model, data, _FLOOR)
+    result, log_peak_total = _forward_in_pieces(model, data, _FLOOR)
     negligible = (
-        result.log_likelihood == -math.inf
+        result.impossible_at >= 0
         # No state's β is below another's times the smallest transition, which bounds Σαβ from below.
         or result.least_total * transition.min() >= _LEAST_OVERLAP
         or (not result.floored and transition[transition > 0].min() >= _FLOOR)
         # If a far higher floor makes no difference, neither did this one.
-        or abs(_forward_in_pieces(model, data, _LEAST_OVERLAP).log_likelihood - result.log_likelihood) < 1e-9
+        or abs(_forward_in_pieces(model, data, _LEAST_OVERLAP)[0].log_likelihood - result.log_likelihood)
+        < 1e-9
     )
-    return result.log_likelihood + result.log_peak_total if negligible else None
+    return result.log_likelihood + log_peak_total if negligible else None
 
 
 def posterior(problem: PlainProblem) -> Floats | None:
@@ -131,54 +133,50 @@ def _forward_backward(problem: PlainProblem, counting: bool) -> tuple[Floats, Us
     result = _run_forward(problem, _FLOOR, problem.start.copy(), table)
     if result.impossible_at >= 0:
         raise impossible(problem.offsets, result.impossible_at)
-    start, pairs = np.zeros(n), np.zeros((n, n))
-    emission = np.zeros(problem.likelihoods.shape if counting and not problem.has_row_per_step else (0, n))
-    trusted = _backward.sized(n, length)(
-        unrolled(n),
-        _raised(problem.transition, _FLOOR),
-        problem.likelihoods,
-        problem.codes,
-        problem.offsets,
-        counting,
-        table,
-        start,
-        pairs,
-        emission,
-    )
+    backward, transition = _backward.sized(n, length), _raised(problem.transition, _FLOOR)
+    n_rows = len(problem.likelihoods) if counting and not problem.has_row_per_step else 0
+
+    def run(offsets: Offsets) -> tuple[bool, Floats]:
+        sums = np.zeros((1 + n + n_rows, n))
+        given = unrolled(n), transition, problem.likelihoods, problem.codes, offsets, counting
+        return backward(*given, table, sums[0], sums[1 : n + 1], sums[n + 1 :]), sums
+
+    (trusted, sums), *others = in_halves(run, problem.offsets, n)
+    for also_trusted, more in others:
+        trusted, sums = trusted and also_trusted, sums + more
+    start, pairs, emission = sums[0], sums[1 : n + 1], sums[n + 1 :]
     weights = table if problem.has_row_per_step else emission[:-1]
     counts = Uses(result.log_likelihood + problem.log_peak_total, start, pairs * problem.transition, weights)
     return (table, counts) if trusted else None
 
 
-def _forward_in_pieces(model: HMM, data: Encoded, floor: float) -> _Total:
-    total, no_table = _Total(), np.empty((0, 0))
+def _forward_in_pieces(model: HMM, data: Encoded, floor: float) -> tuple[_Pass, float]:
+    """The total of the peaks is kept apart, as its size could hide what the floor adds."""
+    result, log_peak_total, no_table = _Pass(0.0, 1.0, False, -1), 0.0, np.empty((0, 0))
     for piece, begins_sequence in in_pieces(data, model.n_states):
         if begins_sequence:
             carried = model.start.copy()
         problem = PlainProblem.of(model, piece)
-        result = _run_forward(problem, floor, carried, no_table)
-        total = _Total(
-            total.log_likelihood + result.log_likelihood,
-            total.log_peak_total + problem.log_peak_total,
-            min(total.least_total, result.least_total),
-            total.floored or result.floored,
-        )
-    return total
+        result = result.then(_run_forward(problem, floor, carried, no_table))
+        log_peak_total += problem.log_peak_total
+    return result, log_peak_total
 
 
 def _run_forward(problem: PlainProblem, floor: float, carried: Floats, table: Floats) -> _Pass:
     into = _raised(transposed(problem.transition), floor)
-    return _forward.sized(*problem.size)(
-        unrolled(len(into)),
-        problem.start,
-        into,
-        problem.likelihoods,
-        problem.codes,
-        problem.offsets,
-        floor,
-        carried,
-        table,
-    )
+    forward, n = _forward.sized(*problem.size), len(into)
+    arriving = carried.copy()
+
+    def run(offsets: Offsets) -> _Pass:
+        own = arriving if offsets[0] == 0 else problem.start.copy()
+        result = forward(
+            unrolled(n), problem.start, into, problem.likelihoods, problem.codes, offsets, floor, own, table
+        )
+        if offsets[-1] == len(problem.codes):
+            carried[:] = own
+        return result
+
+    return reduce(_Pass.then, in_halves(run, problem.offsets, n))
 
 
 def _raised(probabilities: Floats, floor: float) -> Floats:

@@ -29,6 +29,7 @@ from hmmstudio.core.arrays import (
     transposed,
 )
 from hmmstudio.core.encoding import Data
+from hmmstudio.core.halves import in_halves
 from hmmstudio.core.kernels import Kernel, Unrolled, helper, scratch, unrolled
 from hmmstudio.core.lazy import lazy
 from hmmstudio.core.model import HMM
@@ -172,18 +173,15 @@ def solve(problem: Problem) -> Solution:
     scores, best_scores = np.empty((length, n)), np.empty(length)
     log_transition = log(problem.transition)
     log_into = transposed(log_transition)  # A row holds the ways into one state, side by side in memory.
-    _recurse.sized(n, length)(
-        unrolled(n),
-        log(problem.start),
-        log_transition,
-        log_into,
-        problem.log_likelihoods,
-        problem.codes,
-        problem.offsets,
-        scores,
-        best_scores,
-    )
-    path = backtrace(log_transition, scores, problem.offsets)
+    recurse, trace = _recurse.sized(n, length), _backtrace.sized(n, length)
+    given = unrolled(n), log(problem.start), log_transition, log_into, problem.log_likelihoods, problem.codes
+    path = np.empty(length, np.int32)
+
+    def run(offsets: Offsets) -> None:
+        recurse(*given, offsets, scores, best_scores)
+        trace(unrolled(n), log_transition, scores, offsets, path)
+
+    in_halves(run, problem.offsets, n)
     return Solution(scores, best_scores, path, float(best_scores.sum()) + problem.log_peak_total)
 
 

@@ -1,4 +1,4 @@
-"""The likelihood of long data, which is worked out in pieces."""
+"""Long data, which is worked on in pieces or by two threads."""
 
 import tracemalloc
 
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from hmmstudio import core
-from hmmstudio.core import likelihood_rows
+from hmmstudio.core import halves, likelihood_rows
 
 STICKY = [[0.9, 0.1], [0.2, 0.8]]
 ONE_WAY = [[0.99, 0.01], [0, 1]]
@@ -18,6 +18,7 @@ BELLS = core.Gaussian([0, 3], [1, 0.5])
 @pytest.mark.parametrize("transition", [STICKY, ONE_WAY])
 @pytest.mark.parametrize("lengths", [[100], [10, 10, 1, 9, 35, 1], [3] * 30])
 def test_pieces_may_end_anywhere(monkeypatch, emission, transition, lengths):
+    monkeypatch.setattr(halves, "_LEAST_WORK", 0)
     monkeypatch.setattr(likelihood_rows, "_PIECE", 18)  # Ten steps of two states
     model = core.HMM([0.6, 0.4], transition, emission)
     values = core.sample(model, sum(lengths), seed=0).values
@@ -59,3 +60,35 @@ def test_densities_are_right_to_rounding():
     )
     np.testing.assert_allclose(plain, np.exp(logs), rtol=1e-13)
     assert plain.max() == 1
+
+
+@pytest.mark.usefixtures("both_ways")
+@pytest.mark.parametrize("emission", [core.Categorical(STICKY), BELLS])
+@pytest.mark.parametrize("lengths", [[1, 50], [50, 1], [7] * 9])
+def test_two_threads_find_what_one_does(monkeypatch, emission, lengths):
+    model = core.HMM([0.6, 0.4], STICKY, emission)
+    data = core.encode(
+        model, [core.sample(model, length, seed).observations for seed, length in enumerate(lengths)]
+    )
+
+    def answers():
+        counts = core.expected_counts(model, data)
+        tables = counts.start, counts.transition, counts.emission, core.posterior(model, data)
+        return *tables, core.viterbi(model, data).path, core.log_likelihood(model, data)
+
+    alone = answers()
+    monkeypatch.setattr(halves, "_LEAST_WORK", 0)
+    for found, expected in zip(answers(), alone, strict=True):
+        np.testing.assert_allclose(found, expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize(("sequences", "first"), [(["00", "10"], 2), (["10", "10"], 1)])
+def test_two_threads_name_the_first_impossible_sequence(monkeypatch, sequences, first):
+    monkeypatch.setattr(halves, "_LEAST_WORK", 0)
+    model = core.HMM([0.5, 0.5], ONE_WAY, core.Categorical(np.eye(2)))
+    data = core.encode(model, sequences)
+    assert core.log_likelihood(model, data) == -np.inf
+    for ask in (core.posterior, core.viterbi):
+        with pytest.raises(core.ImpossibleSequence) as caught:
+            ask(model, data)
+        assert (caught.value.sequence, caught.value.position) == (first, 2)
