@@ -5,6 +5,7 @@ import json
 import os
 from contextlib import contextmanager
 
+import hypothesis
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -234,6 +235,7 @@ def test_a_workbook_with_a_damaged_part(folder, part, data):
 
 @cases(100)
 @given(st.integers(4, len(packed(PARTS)) - 1), st.integers(0, 255))
+@hypothesis.example(len(packed(PARTS)) - 4, 1)  # the directory seems to start before the file
 def test_a_workbook_with_a_damaged_byte_is_never_misread(folder, place, value):
     data = bytearray(packed(PARTS))
     data[place] = value

@@ -15,6 +15,8 @@ from hmmstudio.document.numbers import written
 from hmmstudio.i18n import Message
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d{1,12})["'][^<>/]*>""")
+# What zipfile lets through, depending on which byte is damaged.
+_ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError)
 
 
 def _check_size(data: bytes) -> None:
@@ -73,7 +75,9 @@ def read_sheets(data: bytes) -> dict[str, list[Row]]:
                 cells: Sequence[Sequence[object]] = found.to_python(preserve_errors=True)
                 rows = enumerate(cells, found.start[0] + 1)
                 sheets[sheet.name] = [Row(line, list(map(_text, row))) for line, row in rows]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+    except HMMError:
+        raise
+    except (CalamineError, *_ARCHIVE_ERRORS) as error:
         raise HMMError(
             Message("This cannot be read as an xlsx workbook. Save it as xlsx or CSV, with no password.")
         ) from error
