@@ -21,7 +21,8 @@ from hmmstudio.teaching.story import Traffic
 
 _DIGITS = 3
 _MOST_THUMBNAIL_LABELS = 12
-# The radii, in pixels, at which a state has room for its bar of B, and for π as well.
+# The radii, in pixels, at which a state has room for its name, for its bar of B, and for π as well.
+_ROOM_FOR_NAME = 7
 _ROOM_FOR_BAR = 23
 _ROOM_FOR_START = 30
 
@@ -93,7 +94,7 @@ def paint_graph(ink: Ink, area: QRectF, layout: GraphLayout, selected: Collectio
         )
 
     def paint_labels() -> None:
-        for edge in (edge for edge in layout.edges if edge.has_room):
+        for edge in (edge for edge in layout.edges if edge.has_room and layout.radius >= _ROOM_FOR_NAME):
             paint_label(edge, edge.ref, False)
 
     ink.still(("labels", layout, ink.scene.pointed), area, paint_labels)
@@ -162,6 +163,15 @@ def _paint_edge(ink: Ink, layout: GraphLayout, edge: Edge, is_lit: bool, is_sele
     ink.arrow(edge.curve, ink.theme.accent if is_selected else colour, width, dashed=is_emission)
 
 
+@lru_cache(maxsize=8)
+def _short_names(names: tuple[str, ...], style: Type, width: int) -> list[str]:
+    """The beginnings that fit, if they tell the states apart, and otherwise their numbers."""
+    starts = [
+        next((name[:k] for k in (4, 3, 2, 1) if text_width(name[:k], style) <= width), "") for name in names
+    ]
+    return starts if len(set(starts)) == len(names) else [str(k + 1) for k in range(len(names))]
+
+
 def _paint_state(ink: Ink, layout: GraphLayout, state: int, is_selected: bool, traffic: Traffic) -> None:
     parameters = ink.scene.document.parameters
     centre, radius = layout.states[state], layout.radius
@@ -180,8 +190,8 @@ def _paint_state(ink: Ink, layout: GraphLayout, state: int, is_selected: bool, t
     while text_width(name, style) > width and style.size > ink.size.tiny_text:
         style = Type(style.size - 1, True)
     if text_width(name, style) > width and radius < _ROOM_FOR_BAR:
-        name = str(state + 1)
-    if radius >= 7:
+        name = _short_names(parameters.states, style, round(width))[state]
+    if radius >= _ROOM_FOR_NAME:
         ink.text(centre + rows[0] * radius * 1j, name, style, width=width + 2)
     if has_bar:
         height = radius * 0.46 if parameters.is_numeric else max(radius * 0.29, 9)

@@ -20,7 +20,9 @@ Arrangement = Literal["ring", "row"]
 
 # Past this many, the weakest edges are left to the tables.
 MOST_EDGES = 72
-_EDGES_WHEN_THINNED = 32
+# A full six-state model has this many. A larger one is drawn whole only if it is sparse.
+_MOST_DENSE_EDGES = 36
+_EDGES_TO_A_STATE = 3
 MOST_SYMBOL_NODES = 10
 LARGEST_FITTED_SCALE = 1.12
 _LABEL_STOPS = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.2, 0.8, 0.14])
@@ -96,7 +98,11 @@ def _shown_edges(parameters: Parameters, with_symbols: bool) -> tuple[Ref, ...]:
         for j, cell in enumerate(row.cells)
         if cell
     ]
-    most = len(edges) if len(edges) <= MOST_EDGES else max(_EDGES_WHEN_THINNED, len(parameters.states))
+    n = len(parameters.states)
+    room = (
+        MOST_EDGES if with_symbols else min(max(_MOST_DENSE_EDGES, (_EDGES_TO_A_STATE + 1) * n), MOST_EDGES)
+    )
+    most = len(edges) if len(edges) <= room else max(min(_EDGES_TO_A_STATE * n, _MOST_DENSE_EDGES), n)
     return tuple(sorted(ref for _cell, ref in nlargest(most, edges, key=lambda edge: edge[0])))
 
 

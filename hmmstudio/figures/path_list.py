@@ -86,7 +86,14 @@ class PathListFigure:
         titles = (_("ln P") if is_log else _("Probability"), _("Running sum") if self.sums else _("Share"))
         for column, title in enumerate(titles):
             right = area.right() - 10 - (1 - column) * self.number_width
-            ink.text(complex(right, y), title, Type(ink.size.small_text), ink.theme.muted, "right")
+            ink.text(
+                complex(right, y),
+                title,
+                Type(ink.size.small_text),
+                ink.theme.muted,
+                "right",
+                self.number_width + 6 * (1 - column),
+            )
         ink.lines(
             [(complex(area.left(), self.body.top() - 1), complex(area.right(), self.body.top() - 1))],
             ink.theme.border,

@@ -16,6 +16,7 @@ from hmmstudio.gui.workspaces import FIRST_WORKSPACE, SHORT, WORKSPACES, Place, 
 
 # The lower panels hold a few lines, so they take this share of the height only within these bounds.
 _LOWER_SHARE, _LOWER_HEIGHTS = 0.33, (200, 236)
+_MOST_LOWER_SHARE = 0.42
 
 
 class DockArea(QMainWindow):
@@ -143,10 +144,12 @@ class DockArea(QMainWindow):
                 wanted.setGeometry(current.geometry())
             else:
                 self.splitDockWidget(current, wanted, Qt.Orientation.Vertical)
-            wanted.show()
-            if current.isAncestorOf(QApplication.focusWidget() or self):
-                wanted.panel.setFocus()
+            # Both at once would make a small window grow.
+            had_focus = current.isAncestorOf(QApplication.focusWidget() or self)
             current.hide()
+            wanted.show()
+            if had_focus:
+                wanted.panel.setFocus()
             docked = [dock for dock in sizes if not dock.isFloating()]
             self.resizeDocks(docked, [sizes[dock].width() for dock in docked], Qt.Orientation.Horizontal)
             self.resizeDocks(docked, [sizes[dock].height() for dock in docked], Qt.Orientation.Vertical)
@@ -201,7 +204,8 @@ class DockArea(QMainWindow):
         if self.isAncestorOf(QApplication.focusWidget() or self.window()):
             self.window().setFocus()  # or Qt would hand it to some button, and Space with it
         for dock in self.docks.values():
-            dock.setFloating(False)
+            if dock.isFloating():  # the call shows any dock afresh, which may take the keyboard back
+                dock.setFloating(False)
             self.removeDockWidget(dock)
         self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, columns[0][0])
         for left, right in pairwise(columns):
@@ -221,7 +225,9 @@ class DockArea(QMainWindow):
 
     def _proportion(self) -> None:
         columns, height = self._columns(), self.height()
-        lower = int(min(max(height * _LOWER_SHARE, _LOWER_HEIGHTS[0]), _LOWER_HEIGHTS[1]))
+        lower = int(
+            min(max(height * _LOWER_SHARE, _LOWER_HEIGHTS[0]), _LOWER_HEIGHTS[1], height * _MOST_LOWER_SHARE)
+        )
         widths = [int(self.width() * share) for share in self._layout.shares]
         self.resizeDocks([column[0] for column in columns], widths, Qt.Orientation.Horizontal)
         for column in columns:

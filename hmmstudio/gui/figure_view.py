@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QWidget
 
 from hmmstudio.document.numbers import written
-from hmmstudio.figures.curves import from_qpoint, qpoint
+from hmmstudio.figures.curves import clamp, from_qpoint, qpoint
 from hmmstudio.figures.ink import Ink, Probe
 from hmmstudio.figures.layers import Layers
 from hmmstudio.figures.scene import Scene
@@ -26,6 +26,8 @@ from hmmstudio.gui.state import AppState
 from hmmstudio.teaching.refs import Ref
 
 WAYS = {Qt.Key.Key_Left: -1 + 0j, Qt.Key.Key_Right: 1 + 0j, Qt.Key.Key_Up: -1j, Qt.Key.Key_Down: 1j}
+# The heights that figures are designed for, in an upper panel and in a lower one.
+LEAST_HEIGHT, LEAST_SHORT_HEIGHT = 230, 120
 _TURNS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 
 
@@ -35,6 +37,8 @@ class FigureView(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self.state = state
+        # With less room than this, the figure is drawn smaller.
+        self.least_height = 1
         self.hits: list[tuple[QRectF, Ref]] = []
         self._probes: list[tuple[QRectF, Probe]] = []
         self._layers = Layers()
@@ -54,8 +58,13 @@ class FigureView(QWidget):
 
     @property
     def scale(self) -> float:
-        """Pixels to one of the figure's units."""
-        return 1
+        """Pixels to one of the figure's units. A dense screen keeps small text sharp, so it allows fewer."""
+        return clamp(self.height() / self.least_height, max(0.85 / self.devicePixelRatioF(), 0.55), 1)
+
+    @property
+    def room(self) -> QRectF:
+        """The whole view, in the figure's units."""
+        return QRectF(0, 0, self.width() / self.scale, self.height() / self.scale)
 
     @property
     def scene(self) -> Scene:
@@ -64,12 +73,12 @@ class FigureView(QWidget):
     def point_of(self, event: QSinglePointEvent) -> complex:
         return from_qpoint(event.position()) / self.scale
 
+    def in_pixels(self, area: QRectF) -> QRectF:
+        return QRectF(area.topLeft() * self.scale, area.size() * self.scale)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            ink, area = (
-                Ink(painter, self.scene, layers=self._layers),
-                QRectF(0, 0, self.width() / self.scale, self.height() / self.scale),
-            )
+            ink, area = Ink(painter, self.scene, layers=self._layers), self.room
             self._layers.begin(ink.scene)
             painter.fillRect(self.rect(), ink.theme.card)
             painter.scale(self.scale, self.scale)
@@ -115,7 +124,7 @@ class FigureView(QWidget):
         text = written(self.state.shown.parameters.cell(ref))
         InlineEditor(
             self,
-            QRectF(over.topLeft() * self.scale, over.size() * self.scale),
+            self.in_pixels(over),
             text,
             lambda typed: commands.type_value(self.state, ref, typed),
             lambda way: self.after_typing(ref, way),

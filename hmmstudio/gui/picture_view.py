@@ -95,7 +95,7 @@ class PictureView(FigureView):
     def paint(self, ink: Ink, area: QRectF) -> None:
         had_bar = self.across.maximum() > 0
         self.painted = painted = self._picture(
-            ink, area.adjusted(0, 0, 0, -_BAR * had_bar), self.state, self.look
+            ink, area.adjusted(0, 0, 0, -_BAR * had_bar / self.scale), self.state, self.look
         )
         for bar, part in ((self.down, "imag"), (self.across, "real")):
             with QSignalBlocker(bar):
@@ -132,7 +132,7 @@ class PictureView(FigureView):
             and abs(area.center().x() - axis.span.center().x()) > axis.span.width() / 4
         ):
             self.scroll_to(axis.scroll + way.real)
-        if area is not None and abs(area.center().y() - self.height() / 2) > self.height() / 6:
+        if area is not None and abs(area.center().y() * self.scale - self.height() / 2) > self.height() / 6:
             self.down.setValue(round(self.down.value() + way.imag * area.height()))
 
     def item_at(self, point: complex) -> int | None:

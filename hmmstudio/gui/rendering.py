@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
@@ -14,6 +16,9 @@ from hmmstudio.figures.scene import Scene
 
 # One of the figures' units is a pixel at this resolution, which is also the one that pyqtgraph's axes assume.
 _DOTS_PER_INCH = 96
+
+# The palette entry of a GIF that is left transparent.
+_CLEAR = 255
 
 
 class Sheet(NamedTuple):
@@ -96,24 +101,47 @@ class Pdf:
 
 
 class Gif:
+    """A frame holds only the pixels that changed, and lets the last one show through the rest."""
+
     def __init__(self) -> None:
         from PIL import Image  # only a GIF needs it
 
         self._frames: list[Image.Image] = []
         self._milliseconds: list[int] = []
+        self._pixels: NDArray[np.uint32] | None = None
 
     def add(self, sheet: Sheet, milliseconds: int) -> None:
         from PIL import Image
 
         image = as_image(sheet, 1)
-        frame = Image.frombuffer("RGBX", (image.width(), image.height()), bytes(image.constBits())).convert(
-            "RGB"
-        )
-        self._frames.append(frame.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE))
+        pixels = np.frombuffer(bytes(image.constBits()), np.uint32).reshape(image.height(), image.width())
+        changed = np.full(pixels.shape, True) if self._pixels is None else pixels != self._pixels
+        self._pixels = pixels
+        if not changed.any():
+            self._milliseconds[-1] += milliseconds
+            return
+        fresh = Image.frombuffer("RGBX", (int(changed.sum()), 1), pixels[changed].tobytes()).convert("RGB")
+        fresh = fresh.quantize(_CLEAR, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+        indices = np.full(pixels.shape, _CLEAR, np.uint8)
+        indices[changed] = np.asarray(fresh)[0]
+        frame = Image.fromarray(indices)
+        frame.putpalette(bytes(fresh.getpalette() or ()).ljust(3 * 256, b"\xff"))
+        frame.info["transparency"] = _CLEAR
+        self._frames.append(frame)
         self._milliseconds.append(milliseconds)
 
     def finish(self) -> bytes:
         stream = io.BytesIO()
         first, *others = self._frames
-        first.save(stream, "GIF", save_all=True, append_images=others, duration=self._milliseconds, loop=0)
+        first.save(
+            stream,
+            "GIF",
+            save_all=True,
+            append_images=others,
+            duration=self._milliseconds,
+            loop=0,
+            transparency=_CLEAR,
+            disposal=1,
+            optimize=False,
+        )
         return stream.getvalue()

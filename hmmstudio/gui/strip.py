@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QVBoxLayout
 
 from hmmstudio.document import edit_sequences
@@ -32,6 +32,7 @@ from hmmstudio.teaching.working import Piece, answer_line
 
 _PALETTE_PITCH = 28
 _MOST_PALETTE_SYMBOLS = 8
+_ROOMY_WIDTH = 1150
 _MOST_IN_PICKER = 16
 # The answer that each animation builds up to. Beside any other, P(O | λ) is simply shown.
 _ANSWERS: dict[StoryName, StoryName] = {
@@ -54,7 +55,7 @@ class Entry(QLineEdit):
         self._state, self._chips = state, chips
         self.setObjectName("entry")
         self.setAccessibleName(_("Type observations"))
-        self.setMinimumWidth(215)
+        self._is_cramped = False
         self.setAcceptDrops(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(
@@ -65,6 +66,12 @@ class Entry(QLineEdit):
         chips.selection_changed.connect(self._prompt)
         state.document_changed.connect(self._prompt)
         chips.setFocusProxy(self)
+        self.make_room(False)
+
+    def make_room(self, is_cramped: bool) -> None:
+        """In a narrow window the observations matter more than the prompt."""
+        self._is_cramped = is_cramped
+        self.setMinimumWidth(70 if is_cramped else 215)
         self._prompt()
 
     def _prompt(self) -> None:
@@ -74,7 +81,8 @@ class Entry(QLineEdit):
             else _("type, paste or click a symbol…")
         )
         usual = _("type a sentence, then Enter…") if self._state.shown.parameters.unseen else usual
-        self.setPlaceholderText(_("type to replace, or Delete…") if self._chips.selection else usual)
+        usual = _("type to replace, or Delete…") if self._chips.selection else usual
+        self.setPlaceholderText(_("type…") if self._is_cramped else usual)
 
     def _on_typing(self, text: str) -> None:
         if self._state.shown.parameters.unseen:
@@ -275,6 +283,9 @@ class ObservationStrip(QFrame):
         layout.addWidget(self.problem)
         state.changed.connect(self._refresh)
         state.document_changed.connect(self._close_editors)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.entry.make_room(self.width() < _ROOMY_WIDTH)
 
     def _refresh(self) -> None:
         state, sequence = self._state, self._state.sequence

@@ -1,12 +1,13 @@
 """Small controls that the panels and bars share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
+    QFrame,
     QHBoxLayout,
     QLabel,
     QMenu,
@@ -240,3 +241,18 @@ class Switcher(QWidget, Generic[Key]):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()
+
+
+class ShrinkingBar(QFrame):
+    """Where it is too narrow, it leaves out the buttons that are also in a menu."""
+
+    def __init__(self, spare: Sequence[QWidget]) -> None:
+        super().__init__()
+        self._spare = spare
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for widget in self._spare:
+            widget.show()
+        for widget in self._spare:
+            widget.setVisible(self.minimumSizeHint().width() <= self.width())

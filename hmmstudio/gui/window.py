@@ -17,7 +17,7 @@ from PySide6.QtGui import (
     QIcon,
     QScreen,
 )
-from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QVBoxLayout, QWidget
 
 from hmmstudio import i18n
 from hmmstudio.document.examples import example_at
@@ -41,7 +41,7 @@ from hmmstudio.gui.state import AppState
 from hmmstudio.gui.strip import ObservationStrip
 from hmmstudio.gui.style import apply_theme, style_sheet
 from hmmstudio.gui.transport import TransportBar
-from hmmstudio.gui.widgets import Segmented, add_choice, button, menu_button, row
+from hmmstudio.gui.widgets import Segmented, ShrinkingBar, add_choice, button, menu_button, row
 from hmmstudio.gui.workspaces import FIRST_WORKSPACE, WORKSPACES
 from hmmstudio.i18n import _
 from hmmstudio.teaching.stories import STORY_OF
@@ -128,7 +128,7 @@ class Window(QMainWindow):
         present = self.commands["present"]
         shortcuts.append(menu_button(_("Export"), self.fill_export_menu, "quiet"))
         shortcuts.append(button(f"  {present.text()}  F5  ", present.trigger, "primary"))
-        top = row(self.tabs, None, *shortcuts, spacing=gap, into=QFrame())
+        top = row(self.tabs, None, *shortcuts, spacing=gap, into=ShrinkingBar(shortcuts[:3]))
         top.setObjectName("bar")
         top.setContentsMargins(2 * gap, 0, 2 * gap, 0)
         middle = QVBoxLayout()

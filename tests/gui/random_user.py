@@ -271,7 +271,7 @@ class RandomUser:
         self.user.window.files.take(self._folder / name)
 
     def resize(self):
-        self.user.window.resize(*self._pick([(1366, 730), (1024, 700), (1920, 1040)]))
+        self.user.window.resize(*self._pick([(1366, 730), (960, 515), (1920, 1040)]))
 
     def quit_mid_training(self):
         self.user.window.area.show_panel("learning")

@@ -14,6 +14,7 @@ from hmmstudio.gui import commands
 from hmmstudio.gui.language import speak
 from hmmstudio.gui.panels import PANELS
 from hmmstudio.gui.window import Window
+from hmmstudio.gui.workspaces import WORKSPACES
 from hmmstudio.teaching.refs import Ref, parameter
 
 
@@ -98,3 +99,28 @@ def test_an_untouched_example_is_translated(user):
     switch_language(user, "繁體中文")
     speak("en")
     assert (user.state.document.states[0], user.observations) == ("盒子1", ["紅", "白", "紅"])
+
+
+def test_every_panel_fits_a_full_hd_screen_at_200_percent(user):
+    user.window.resize(960, 515)
+    for layout in WORKSPACES.values():
+        for key in (key for place in layout.places for key in place):
+            user.window.area.show_panel(key)
+            user.settle()
+            assert user.window.size().toTuple() == (960, 515), key
+
+
+def test_a_cell_of_a_shrunken_trellis_can_be_clicked(user):
+    user.window.resize(960, 515)
+    user.settle()
+    view = user.window.area.docks["forward"].panel.view
+    assert view.scale < 1
+    user.click(view, user.spot(view, Ref("alpha", 1, 2)))
+    assert user.state.pinned_ref == Ref("alpha", 1, 2)
+
+
+def test_space_plays_after_leaving_practice(user):
+    user.press("Practice")
+    user.press("Evaluate")
+    user.keys("Space")
+    assert user.state.playback.is_playing

@@ -1,16 +1,21 @@
 """Exports from the window, opened by other programs."""
 
+import io
 import shutil
 import subprocess
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
+from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from hmmstudio.figures.ink import Type
 from hmmstudio.gui import commands, exporting, learning_commands
 from hmmstudio.gui.panels import PANELS
+from hmmstudio.gui.rendering import Gif, Sheet, as_image
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
 
@@ -103,3 +108,23 @@ def test_with_nothing_to_export_no_file_is_touched(user, tmp_path):
     )
     assert "nothing to export" in user.notice
     assert (tmp_path / "f.png").read_text() == "old"
+
+
+def test_every_frame_of_a_gif_is_the_whole_picture(user):
+    def sheet(k):
+        def paint(ink, _area):
+            ink.text(complex(40 + 60 * (k % 3), 20 + 25 * (k % 2)), "0.130218", Type(16))
+            ink.dot(complex(100, 70), 8, ink.scene.state_colour(k // 2))
+
+        return Sheet(QSizeF(200, 90), user.state.scene, paint)
+
+    gif = Gif()
+    for k in (0, 1, 2, 2, 3, 4, 5):
+        gif.add(sheet(k), 100)
+    with Image.open(io.BytesIO(gif.finish())) as frames:
+        assert frames.n_frames == 6
+        for k, frame in enumerate(ImageSequence.Iterator(frames)):
+            painted = np.frombuffer(bytes((image := as_image(sheet(k), 1)).constBits()), np.uint8)
+            painted = painted.reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+            assert np.abs(np.asarray(frame.convert("RGB")) - painted).max() < 24
+            assert frame.info["duration"] == (200 if k == 2 else 100)

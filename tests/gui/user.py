@@ -166,7 +166,7 @@ class User:
     def spot(self, view, ref):
         """Where a figure has drawn a number."""
         view.repaint()
-        return from_qpoint(view.area_of(ref).center())
+        return from_qpoint(view.in_pixels(view.area_of(ref)).center())
 
     def click_cell(self, ref):
         self.table.scrollTo(self.table.index_of(ref))

@@ -67,7 +67,7 @@ class OverviewView(PictureView):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         turn = event.angleDelta()
-        self.zoom(_ZOOM ** (turn.y() / 120), event.position().x(), -turn.x() / 1200)
+        self.zoom(_ZOOM ** (turn.y() / 120), self.point_of(event).real, -turn.x() / 1200)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         zooms = {Qt.Key.Key_Plus: _ZOOM, Qt.Key.Key_Equal: _ZOOM, Qt.Key.Key_Minus: 1 / _ZOOM}

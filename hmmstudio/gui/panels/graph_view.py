@@ -58,7 +58,7 @@ class GraphView(FigureView):
 
     @property
     def _aspect(self) -> float:
-        return round(self.width() / max(self.height() - _HINT_HEIGHT, 1), 1)
+        return round(self.room.width() / max(self.room.height() - _HINT_HEIGHT, 1), 1)
 
     @property
     def skeleton(self) -> Skeleton:
@@ -67,7 +67,7 @@ class GraphView(FigureView):
     @property
     def camera(self) -> Camera:
         return self._camera or fitted(
-            self.skeleton, self.width(), self.height() - _HINT_HEIGHT, self.state.theme.size
+            self.skeleton, self.room.width(), self.room.height() - _HINT_HEIGHT, self.state.theme.size
         )
 
     @property
@@ -83,9 +83,9 @@ class GraphView(FigureView):
             ink.shape(box_around(self._rim, 13, 13), ink.theme.accent, ink.theme.card, ink.size.stroke)
         hint = self._hint or _("Double-click to add a state · drag from a rim to connect")
         if not self._hint and ink.scene.document.parameters.histories:
-            hint = _("The arrows show A, which applies where a history has no row of its own.")
+            hint = _("Arrows show A, for histories with no row of their own.")
         if not self._hint and is_thinned(ink.scene.document.parameters):
-            hint = _("Only the strongest transitions are drawn. The table has them all.")
+            hint = _("Only the strongest transitions are drawn.")
         if self.state.shown_iteration is not None:
             return  # the badge that says so stands here
         foot = complex(area.center().x(), area.bottom() - _HINT_HEIGHT / 2)
@@ -104,7 +104,7 @@ class GraphView(FigureView):
 
     def zoom(self, factor: float, about: complex | None = None) -> None:
         self.look_through(
-            self.camera.zoomed(factor, from_qpoint(QRectF(self.rect()).center()) if about is None else about)
+            self.camera.zoomed(factor, from_qpoint(self.room.center()) if about is None else about)
         )
 
     @contextmanager
@@ -123,7 +123,7 @@ class GraphView(FigureView):
 
     def fit_if_spilling(self) -> None:
         """Shrink and slide no more than is needed, so that the states stay under the user's hand."""
-        whole, room = self._extent(), QRectF(self.rect()).adjusted(0, 0, 0, -_HINT_HEIGHT)
+        whole, room = self._extent(), self.room.adjusted(0, 0, 0, -_HINT_HEIGHT)
         if self._is_zoomed or whole.isEmpty() or room.contains(whole):
             return
         if (shrink := min(room.width() / whole.width(), room.height() / whole.height())) < 1:
@@ -242,7 +242,7 @@ class GraphView(FigureView):
         return RubberBand(self, point, extend)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        point = from_qpoint(event.position())
+        point = self.point_of(event)
         if event.button() != Qt.MouseButton.LeftButton:
             self.mousePressEvent(event)
         elif (ref := self.ref_at(point)) is not None and ref.is_parameter:
@@ -255,7 +255,7 @@ class GraphView(FigureView):
             self.add_state(point)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        point = from_qpoint(event.position())
+        point = self.point_of(event)
         # Only on a number itself: a wheel that meant to zoom must not catch on a passing line.
         if (ref := self._wheel.ref or super().ref_at(point)) is not None and ref.is_parameter:
             with self.held_still():
@@ -311,7 +311,10 @@ class GraphView(FigureView):
         centre = figure.states[index] - 0.35j * figure.radius if kind == "state" else figure.symbols[index]
         name = edit_structure.names_of(self.state.shown, kind)[index]
         InlineEditor(
-            self, box_around(centre, 100, 20), name, partial(commands.rename, self.state, kind, index)
+            self,
+            self.in_pixels(box_around(centre, 100, 20)),
+            name,
+            partial(commands.rename, self.state, kind, index),
         )
 
     def type_over(self, ref: Ref) -> None:
@@ -336,7 +339,7 @@ class GraphView(FigureView):
             super().after_typing(ref, way)
 
     def open_menu(self, point: complex) -> None:
-        pop_up(self, qpoint(point).toPoint(), partial(self._fill_menu, point=point))
+        pop_up(self, qpoint(point * self.scale).toPoint(), partial(self._fill_menu, point=point))
 
     def _fill_menu(self, menu: QMenu, point: complex) -> None:
         state, symbol, ref = self.state_at(point, with_rim=True), self.symbol_at(point), self.ref_at(point)

@@ -5,10 +5,11 @@ from typing import ClassVar
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from hmmstudio.document.setting import PanelKey
-from hmmstudio.gui.figure_view import FigureView
+from hmmstudio.gui.figure_view import LEAST_HEIGHT, LEAST_SHORT_HEIGHT, FigureView
 from hmmstudio.gui.picture_view import PictureView
 from hmmstudio.gui.pictures import PICTURES
 from hmmstudio.gui.state import AppState
+from hmmstudio.gui.workspaces import SHORT
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.stories import STORY_OF
 
@@ -29,11 +30,12 @@ class Panel(QWidget):
         self.body = QBoxLayout(QBoxLayout.Direction.TopToBottom, self)
         self.body.setContentsMargins(2, 0, 2, 5)
         self.body.setSpacing(0)
-        self.setMinimumSize(240, 110)
+        self.setMinimumSize(240, 90)
 
     def adopt(self, view: FigureView) -> None:
         """The view that the keyboard reaches when it comes to this panel."""
         view.setAccessibleName(str(self.title))
+        view.least_height = LEAST_SHORT_HEIGHT if self.key in SHORT else LEAST_HEIGHT
         self.setFocusProxy(view)
 
 

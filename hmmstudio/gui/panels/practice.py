@@ -157,7 +157,7 @@ class AnswersView(PictureView):
     def paint(self, ink: Ink, area: QRectF) -> None:
         super().paint(ink, area)
         if place := next((place for place, ref in ink.hits if ref == self._edited), None):
-            self.editor.setGeometry(place.toRect())
+            self.editor.setGeometry(self.in_pixels(place).toRect())
 
     def commit(self) -> None:
         if self.editor.isModified() and self._edited is not None:

@@ -86,6 +86,7 @@ class AllPathsPanel(TrellisPanel):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
         self.list = PictureView(state, inference.all_paths_list)
+        self.list.least_height = self.view.least_height
         self.list.setAccessibleName(_("List of paths"))
         share = round(100 * inference.PATH_LIST_SHARE)
         self.body.setDirection(QBoxLayout.Direction.LeftToRight)

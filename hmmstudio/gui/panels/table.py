@@ -29,8 +29,8 @@ from hmmstudio.gui.widgets import add_choice
 from hmmstudio.i18n import _
 from hmmstudio.teaching.refs import TABLES, Ref, parameter
 
-_COLUMN_WIDTHS = (42, 84)
-_ROW_HEIGHTS = (24, 40)
+_COLUMN_WIDTHS = (36, 84)
+_ROW_HEIGHTS = (20, 40)
 # The table keeps these from the transport while it has the keyboard.
 _NAVIGATION_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
 

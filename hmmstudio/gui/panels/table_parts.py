@@ -43,6 +43,8 @@ if TYPE_CHECKING:
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 
+_ROOM_FOR_LETTER = 16
+
 
 class GridModel(QAbstractTableModel):
     def __init__(self, state: AppState, parent: QObject) -> None:
@@ -189,7 +191,8 @@ class Header(QHeaderView):
                 else:
                     table_painting.paint_row_name(ink, area, section)
             for table, span in spans.items():
-                table_painting.paint_table_name(ink, span.intersected(QRectF(self.rect())), table)
+                if (seen := span.intersected(QRectF(self.rect()))).width() > _ROOM_FOR_LETTER:
+                    table_painting.paint_table_name(ink, seen, table)
 
     def rename(self, section: int) -> None:
         if (item := self._item(section)) is not None:

@@ -47,6 +47,7 @@ def _question(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     observed = [results.symbol(t) for t in range(min(results.length, _MOST_OBSERVATIONS))]
     text = f"{question_of(state.practice)}\nO = ({', '.join(observed + ['…'] * (results.length > len(observed)))})"
     words, style = area.adjusted(ink.size.margin, 2, -ink.size.margin, 0), Type(ink.size.sentence_text)
+    text = text.replace(" | ", "\N{NO-BREAK SPACE}|\N{WORD JOINER}\N{NO-BREAK SPACE}")
     words.setHeight(metrics(style).boundingRect(words, Qt.TextFlag.TextWordWrap, text).height())
     ink.paragraph(words, text, style, Qt.AlignmentFlag.AlignTop, ink.theme.text)
     if area.bottom() - words.bottom() > 130:
