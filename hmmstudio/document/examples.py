@@ -28,7 +28,7 @@ class Example:
 
 def _li_hang_exercise(number: str, teaches: Message) -> Example:
     source = Message("Li Hang, Statistical Learning Methods, exercise {number}", number=number)
-    return Example(Message("Exercise {number}", number=number), teaches, source)
+    return Example(Message("Exercise {number}", number=number), teaches, source, "answers")
 
 
 EXAMPLES = {

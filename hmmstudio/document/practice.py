@@ -1,5 +1,6 @@
 """Pure edits of a document's exercise, and fresh problems as documents."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -30,6 +31,14 @@ _TEXTBOOK: dict[str, tuple[Exercise, Message]] = {
     ),
     "li-hang-10.3": ("viterbi", Message("Exercise 10.3. Use the Viterbi algorithm to find the best path.")),
 }
+# Those that build on others come first.
+_NAMED: dict[Exercise, str] = {
+    "update": "baum|鲍姆|鮑姆",
+    "viterbi": "viterbi|维特比|維特比",
+    "posterior": "forward.{1,5}backward|前向.?[后後]向",
+    "backward": "backward|[后後]向",
+    "forward": "forward|前向",
+}
 
 
 def suggested(document: Document, source: str = "") -> Practice:
@@ -49,6 +58,14 @@ def start(document: Document, exercise: Exercise, question: str = "") -> Documen
     if old.exercise == exercise and question in ("", old.question):
         return document
     return replace(document, practice=Practice(exercise, question, old.answers))
+
+
+def with_new_problem(document: Document, text: str, current: Practice | None) -> Document:
+    """After another model was pasted, the old question no longer holds. The pasted text may name the exercise."""
+    if (old := current or document.practice) is None:
+        return document
+    named = next((kind for kind, words in _NAMED.items() if re.search(words, text, re.IGNORECASE)), None)
+    return replace(document, practice=Practice(named or old.exercise, "", old.answers))
 
 
 def set_answers(document: Document, changes: Mapping[Ref, str]) -> Document:

@@ -69,6 +69,11 @@ def _pen(rgba: int, width: float, dashed: bool) -> QPen:
     return pen
 
 
+def visible(name: str) -> str:
+    """In a model of text, the space has a name like any letter."""
+    return "␣" if name == " " else name
+
+
 def is_lettered(symbol: str) -> bool:
     """A short name is written on its ball. Any other is written beside it."""
     return len(symbol) <= (2 if symbol.isascii() else 1) and named_colour(symbol) is None
@@ -261,6 +266,7 @@ class Ink:
         """One line of plain text, centred vertically on `at`, and shortened to `width`."""
         if style.size < self.size.least_text:
             style = style._replace(size=self.size.least_text)
+        text = visible(text)
         if width is not None:
             text = elided(text, style, int(width))
         advance = text_width(text, style)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QRectF, Qt
 
 from hmmstudio.figures.curves import clamp
-from hmmstudio.figures.ink import Ink, Type, metrics, text_width
+from hmmstudio.figures.ink import Ink, Type, metrics, text_width, visible
 from hmmstudio.figures.number_table import on_show
 from hmmstudio.figures.parameters import paint_cell, paint_column_name
 from hmmstudio.i18n import _
@@ -16,9 +16,7 @@ HEAD, ROW = 24, 26
 
 
 def history_name(states: Sequence[str], history: tuple[int, ...]) -> str:
-    names = [
-        states[state].replace(" ", "␣") if len(states[state]) == 1 else states[state] for state in history
-    ]
+    names = [visible(states[state]) for state in history]
     return (" " if all(len(name) == 1 for name in names) else " → ").join(names)
 
 
@@ -123,7 +121,7 @@ def paint_orders(
                 style,
                 Qt.AlignmentFlag.AlignTop,
                 theme.text,
-                anywhere=True,
+                anywhere=" " not in orders[order].text[:60].strip(),
             )
 
     def order_at(point: complex) -> int | None:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor
 from hmmstudio.document.overview import Overview, Pyramid
 from hmmstudio.document.sequences import NamedSequence
 from hmmstudio.figures.curves import box_around, clamp, from_qpoint
-from hmmstudio.figures.ink import Ink, Type, text_width
+from hmmstudio.figures.ink import Ink, Type, is_lettered, text_width
 from hmmstudio.figures.ticks import tick_spacing, tick_text
 from hmmstudio.i18n import _
 from hmmstudio.teaching.numbers import Number
@@ -44,6 +44,7 @@ class OverviewFigure:
         if overview.truth is not None and not curtained:
             self.tracks.append((_("True state"), overview.truth))
         names = [
+            _("Observed"),
             *(name for name, _track in self.tracks),
             *(f"γ {state}" for state in self.results.model.states[:30]),
         ]
@@ -145,12 +146,14 @@ class OverviewFigure:
 
     def _paint_symbols(self, band: QRectF) -> None:
         ink, symbols = self.ink, self.overview.symbols
-        if self.pitch >= (_CELLS if symbols else 16):
+        if self.pitch >= (
+            _CELLS if symbols and not all(map(is_lettered, ink.scene.document.symbols)) else 15
+        ):
             for t in self.steps:
                 at = complex(self.x(t + 0.5), band.center().y())
                 ink.named_ball(
                     at,
-                    min(self.pitch / 2 - 1, 10),
+                    clamp(self.pitch / 2 - 1, 7, 10),
                     ink.scene.face_at(self.results, t),
                     self.style,
                     self.pitch - 2,

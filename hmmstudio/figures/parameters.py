@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 
 from hmmstudio.document.document import Parameters
 from hmmstudio.figures.curves import clamp, from_qpoint
-from hmmstudio.figures.ink import Ink, Type, is_lettered, text_width
+from hmmstudio.figures.ink import Ink, Type, is_lettered, text_width, visible
 from hmmstudio.figures.typesetting import italic
 from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table
@@ -54,7 +54,7 @@ def paint_cell(ink: Ink, area: QRectF, ref: Ref, is_selected: bool, is_current: 
 def paint_column_name(ink: Ink, area: QRectF, ref: Ref) -> None:
     centre = complex(area.center().x(), area.bottom() - 12)
     if ref.quantity == "transition":
-        style, name = Type(ink.size.small_text, True), "→ " + ink.scene.document.states[ref.j]
+        style, name = Type(ink.size.small_text, True), "→ " + visible(ink.scene.document.states[ref.j])
         name = (
             name
             if all(

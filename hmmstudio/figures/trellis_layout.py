@@ -195,7 +195,11 @@ def is_slim(cell: QRectF) -> bool:
 
 def rim_to_rim(source: QRectF, target: QRectF) -> Curve:
     start, end = (complex(area.center().x(), area.center().y()) for area in (source, target))
-    if is_slim(source):
+    # A steep edge from a pill's middle would run under the cells above or below it.
+    is_steep = source.width() > 1.3 * source.height() and (
+        abs((end - start).imag) * source.width() > 1.7 * source.height() * abs((end - start).real)
+    )
+    if is_slim(source) or is_steep:
         side = math.copysign(1, (end - start).real)
         return arc(start + side * source.width() / 2, end - side * (target.width() / 2 + 1))
     way = unit(end - start)

@@ -1,6 +1,7 @@
 """Things that the user can do from more than one place."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -8,9 +9,11 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from hmmstudio.core import HMMError
-from hmmstudio.document import edit_sequences, edit_structure, edit_values
+from hmmstudio.document import edit_sequences, edit_structure, edit_values, practice
+from hmmstudio.document.document import Document
 from hmmstudio.document.edit_structure import Kind
 from hmmstudio.document.kinds import EmissionKind
+from hmmstudio.document.paste.matrices import read_matrices
 from hmmstudio.document.paste.placement import Option, as_sequence, plan_paste
 from hmmstudio.document.problems import Problem, history_rounding_note, rounding_note
 from hmmstudio.document.sequences import NamedSequence, Tokens
@@ -18,7 +21,7 @@ from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import add_choice
 from hmmstudio.i18n import Message, _
-from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, Table
+from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES, Ref, Table
 from hmmstudio.teaching.stories import StoryName
 from hmmstudio.teaching.timeline import START
 
@@ -168,6 +171,16 @@ def put_observations(state: AppState, tokens: Tokens, start: int, stop: int) -> 
     return state.edit(_("Edit observations"), edit)
 
 
+def is_another_model(before: Document, after: Document) -> bool:
+    return sum(before.parameters.rows(table) != after.parameters.rows(table) for table in TABLES) > 1
+
+
+def holds_a_model(state: AppState, text: str) -> bool:
+    with suppress(HMMError):
+        return len(read_matrices(text).blocks) > 1 and bool(plan_paste(state.shown, text).options)
+    return False
+
+
 def paste(
     state: AppState, cursor: Ref | None = None, table: Table | None = None, steps: range | None = None
 ) -> None:
@@ -186,7 +199,13 @@ def paste(
         return
 
     def take(option: Option) -> None:
-        state.edit(_("Paste"), lambda _document: option.document)
+        pasted = option.document
+        if is_new := is_another_model(state.shown, pasted):
+            pasted = practice.with_new_problem(
+                pasted, text, state.practice if state.practising.is_on else None
+            )
+        if state.edit(_("Paste"), lambda _document: pasted) and is_new:
+            state.overwritten.emit()
         tell(state, option.notes)
 
     if plan.question is None:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDockWidget
 
 from hmmstudio.document.setting import PanelKey
 from hmmstudio.figures.ink import Ink
+from hmmstudio.gui.figure_view import FigureView
 from hmmstudio.gui.panels.panel import Panel
 from hmmstudio.gui.widgets import IconButton, Switcher, attach_menu, label, row
 from hmmstudio.i18n import _
@@ -87,7 +88,9 @@ class Dock(QDockWidget):
                 title.geometry().right() + 10, title.geometry().center().y() - self.badge.height() // 2 + 1
             )
         else:
-            self.badge.move(self.width() - self.badge.width() - 6, self.height() - self.badge.height() - 4)
+            view = self.panel.findChild(FigureView) or self.panel
+            foot = view.mapTo(self, view.rect().bottomLeft()).y()
+            self.badge.move(self.width() - self.badge.width() - 6, foot - self.badge.height())
         self.badge.raise_()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -12,7 +12,7 @@ from hmmstudio.document.setting import Columns, PanelKey
 from hmmstudio.gui.dock import Dock
 from hmmstudio.gui.panels import PANELS
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.workspaces import FIRST_WORKSPACE, SHORT, WORKSPACES, Place, Workspace
+from hmmstudio.gui.workspaces import FIRST_WORKSPACE, PARTICULAR, SHORT, WORKSPACES, Place, Workspace
 
 # The lower panels hold a few lines, so they take this share of the height only within these bounds.
 _LOWER_SHARE, _LOWER_HEIGHTS = 0.33, (200, 236)
@@ -52,6 +52,7 @@ class DockArea(QMainWindow):
                 signal.connect(self._on_rearranged)
             dock.swap_requested.connect(partial(self._swap, dock))
             dock.enlarge_requested.connect(partial(self._toggle_enlarged, dock))
+        state.opened.connect(self._put_particular_away)
         state.pinned.connect(self._explain_pinned)
         state.panel_offered.connect(self._bring_forward, Qt.ConnectionType.QueuedConnection)
         self._drive_on_click = _DriveOnClick(state, self)
@@ -112,6 +113,12 @@ class DockArea(QMainWindow):
             self.switch_to(next(name for name, layout in WORKSPACES.items() if layout.place_of(key)))
         place = (self.docks[other] for other in self._layout.place_of(key))
         self._swap(next((dock for dock in place if not dock.isHidden()), self.docks[key]), key)
+
+    def _put_particular_away(self) -> None:
+        for place, key in list(self._fronts.items()):
+            if key in PARTICULAR:
+                self._bring_forward(place[0], key)
+                self._fronts[place] = place[0]
 
     def _bring_forward(self, key: PanelKey, instead_of: PanelKey) -> None:
         """Only where the two take turns in one place, and the other has it."""

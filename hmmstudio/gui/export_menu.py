@@ -15,7 +15,7 @@ from hmmstudio.document.setting import PanelKey
 from hmmstudio.document.text_files import write_bytes
 from hmmstudio.gui import exporting, rendering
 from hmmstudio.gui.exporting import Export
-from hmmstudio.gui.files import Files, display_name, usual_folder
+from hmmstudio.gui.files import Files, usual_folder
 from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import _
@@ -84,13 +84,13 @@ class Exports(QObject):
             return
         content = QMimeData()
         content.setImageData(rendering.as_image(sheet, 2))
-        content.setData("image/svg+xml", rendering.as_svg(sheet, display_name(self._files.source)))
+        content.setData("image/svg+xml", rendering.as_svg(sheet, self._files.name))
         QGuiApplication.clipboard().setMimeData(content)
         self._state.notify(Notice(_("Copied.")))
 
     def _ask(self, name: str, suffix: str, export: Callable[..., Export]) -> None:
         folder = Path(str(QSettings().value("export folder", str(usual_folder()))))
-        suggestion = folder / f"{display_name(self._files.source)}-{name}{suffix}".replace("/", "-")
+        suggestion = folder / f"{self._files.name}-{name}{suffix}".replace("/", "-")
         dialog = QFileDialog(self._window, _("Export"), str(suggestion), f"{suffix[1:].upper()} (*{suffix})")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
@@ -102,12 +102,12 @@ class Exports(QObject):
 
     def write(self, path: Path, export: Callable[..., Export]) -> None:
         def work() -> Export:
-            yield from export(self._twin(), title=display_name(self._files.source))
+            yield from export(self._twin(), title=self._files.name)
 
         QSettings().setValue("export folder", str(path.parent))
-        self.run(work(), partial(write_bytes, path), path.name)
+        self.run(work(), partial(write_bytes, path), _("Exported “{name}”.", name=path.name))
 
-    def run(self, work: Iterator[float | Content], save: Callable[[Content], None], name: str) -> None:
+    def run(self, work: Iterator[float | Content], save: Callable[[Content], None], done: str) -> None:
         """A frame at a time between events, so that the window lives and Cancel works."""
         progress = QProgressDialog(_("Exporting…"), _("Cancel"), 0, 100, self._window)
         progress.setWindowTitle(_("Export"))
@@ -124,7 +124,7 @@ class Exports(QObject):
                     return
                 if item is not None:
                     save(item)
-                    self._state.notify(Notice(_("Exported “{name}”.", name=name)))
+                    self._state.notify(Notice(done))
             except HMMError as error:
                 self._state.report(error)
             self.is_busy = False

@@ -14,6 +14,7 @@ from PySide6.QtGui import QImage
 from hmmstudio import core
 from hmmstudio.core import HMMError
 from hmmstudio.document import results_out
+from hmmstudio.document.problems import model_problems
 from hmmstudio.document.setting import Columns, PanelKey
 from hmmstudio.figures.ink import Ink
 from hmmstudio.figures.typesetting import typeset
@@ -287,6 +288,10 @@ def slides(state: AppState, title: str) -> Export:
         pages = 0
         state.show_scene(None)
         for index, scene in enumerate(lecture.scenes):
+            for problem in model_problems(scene.document.parameters):
+                raise HMMError(
+                    Message("Scene “{title}”: {problem}", title=scene.title, problem=problem.message)
+                )
             state.show_scene(index)
             current = partial(_settled, state, partial(sheet, scene.setting.panels))
             yield from current()

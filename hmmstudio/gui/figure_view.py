@@ -120,9 +120,9 @@ class FigureView(QWidget):
                 Qt.CursorShape.SizeHorCursor if ref.is_parameter else Qt.CursorShape.PointingHandCursor
             )
 
-    def edit_value(self, ref: Ref, over: QRectF) -> None:
+    def edit_value(self, ref: Ref, over: QRectF) -> InlineEditor:
         text = written(self.state.shown.parameters.cell(ref))
-        InlineEditor(
+        return InlineEditor(
             self,
             self.in_pixels(over),
             text,
@@ -180,6 +180,8 @@ class FigureView(QWidget):
             turn.end()
         elif ref and is_parameter and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.edit_value(ref, self.area_of(ref) or QRectF())
+        elif ref and is_parameter and event.text() and event.text() in "0123456789.":
+            self.edit_value(ref, self.area_of(ref) or QRectF()).insert(event.text())
         elif key != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
         elif self.gesture is not None:

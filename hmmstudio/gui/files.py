@@ -11,6 +11,7 @@ from hmmstudio.core import HMMError
 from hmmstudio.document import edit_values, examples, writing
 from hmmstudio.document.document import Document
 from hmmstudio.document.reading import SUFFIX, Loaded, SidewaysEmission, load
+from hmmstudio.document.text_files import readable
 from hmmstudio.gui import autosave, commands
 from hmmstudio.gui.import_dialog import ImportDialog
 from hmmstudio.gui.notice import Notice
@@ -23,7 +24,9 @@ _MOST_RECENT = 10
 
 def display_name(source: str) -> str:
     example = examples.example_at(source)
-    return str(example.title) if example else Path(source).name.removesuffix(SUFFIX) or _("Untitled")
+    return (
+        str(example.title) if example else readable(Path(source).name).removesuffix(SUFFIX) or _("Untitled")
+    )
 
 
 def recent_files() -> list[str]:
@@ -52,17 +55,28 @@ class Files(QObject):
         self._state, self._window = state, window
         # A path, `example:NAME`, or nothing for a new document.
         self.source = ""
+        # That of the data file which an unsaved document was fitted to.
+        self._data_name = ""
+        state.overwritten.connect(self._leave_example)
         self.autosave = autosave.Autosave(state, self)
         state.history.changed.connect(self._show_title)
         state.history.stack.cleanChanged.connect(self._show_title)
         state.example_requested.connect(lambda name: self.open(examples.PREFIX + name))
 
     @property
+    def name(self) -> str:
+        return display_name(self.source or self._data_name)
+
+    def _leave_example(self) -> None:
+        if self.path is None:
+            self.set_source("")
+
+    @property
     def path(self) -> Path | None:
         return Path(self.source) if self.source and not self.source.startswith(examples.PREFIX) else None
 
     def _show_title(self) -> None:
-        self._window.setWindowTitle(display_name(self.source).replace("[*]", "[*][*]") + "[*] – HMM Studio")
+        self._window.setWindowTitle(self.name.replace("[*]", "[*][*]") + "[*] – HMM Studio")
         self._window.setWindowModified(self._state.history.is_modified)
 
     def set_source(self, source: str) -> None:
@@ -76,11 +90,14 @@ class Files(QObject):
         self._show_title()
 
     def show_loaded(self, loaded: Loaded, source: str) -> None:
+        self._data_name = ""
         self._state.open(loaded.document)
         self.set_source(source)
         commands.tell(self._state, loaded.notes)
         if (example := examples.example_at(source)) and example.panel and not self._state.practising.is_on:
             self._state.panel_wanted.emit(example.panel)
+        if loaded.document.parameters.histories and not self._state.practising.is_on:
+            self._state.panel_wanted.emit("histories")
         if loaded.document.practice is not None:
             self._state.panel_wanted.emit("answers")
         if source == examples.PREFIX + examples.LECTURE:
@@ -91,6 +108,13 @@ class Files(QObject):
     def start(self, document: Document) -> None:
         if self.may_discard():
             self.show_loaded(Loaded(document, []), "")
+
+    def start_to_edit(self, document: Document) -> None:
+        """In the workspace that has most room for its graph and tables."""
+        if self.may_discard():
+            self.show_loaded(Loaded(document, []), "")
+            for view in ("spread" if document.parameters.is_chain else "sampler", "graph", "parameters"):
+                self._state.panel_wanted.emit(view)
 
     def open(self, source: str) -> None:
         try:
@@ -121,13 +145,14 @@ class Files(QObject):
         if path.suffix.lower() == ".json":
             self.open(str(path))
         else:
-            ImportDialog(self._state, path, self._window, self._start_fitted).open()
+            ImportDialog(self._state, path, self._window, partial(self._start_fitted, path.stem)).open()
 
-    def _start_fitted(self, document: Document) -> bool:
+    def _start_fitted(self, name: str, document: Document) -> bool:
         """As an edit of a new document, so that closing asks before it is lost."""
         if not self.may_discard():
             return False
         self.show_loaded(Loaded(Document(), []), "")
+        self._data_name = name
         self._state.put(_("Fit a new model"), document)
         parameters = document.parameters
         views = ["spread" if parameters.order == 1 else "orders"] if parameters.is_chain else ["overview"]
@@ -155,7 +180,7 @@ class Files(QObject):
     def save_as(self) -> bool:
         if not self._settle_drafts():
             return False
-        suggestion = self.path or usual_folder() / (display_name(self.source) + SUFFIX)
+        suggestion = self.path or usual_folder() / (self.name + SUFFIX)
         dialog = QFileDialog(
             self._window, _("Save as"), str(suggestion), _("HMM Studio documents") + " (*.json)"
         )
@@ -214,7 +239,7 @@ class Files(QObject):
     def may_discard(self) -> bool:
         if not self._state.history.is_modified:
             return True
-        question, save = _("Save the changes to “{name}”?", name=display_name(self.source)), _("Save")
+        question, save = _("Save the changes to “{name}”?", name=self.name), _("Save")
         answer = self.ask(question, _("They will be lost otherwise."), save, _("Don't save"))
         return self.save() if answer == save else answer is not None
 

@@ -2,37 +2,62 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QDialog, QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
+from hmmstudio.document.document import Document
 from hmmstudio.document.examples import EXAMPLES, load_example
-from hmmstudio.figures.curves import clamp
+from hmmstudio.figures.curves import clamp, from_qpoint
 from hmmstudio.figures.graph import paint_thumbnail
 from hmmstudio.figures.ink import Ink, Type
 from hmmstudio.figures.scene import Scene
+from hmmstudio.gui.figure_view import WAYS
 from hmmstudio.gui.state import AppState
+from hmmstudio.gui.widgets import label
 from hmmstudio.i18n import _
 
 _COLUMNS = 4
 _CARD_WIDTH, _CARD_HEIGHT, _PICTURE_HEIGHT = 262, 304, 178
 
 
+def _group_of(document: Document, panel: str | None) -> str:
+    if document.parameters.is_chain:
+        return _("Markov chains")
+    is_data = document.parameters.is_numeric or document.parameters.unseen or panel == "counting"
+    return _("Counts, measurements and language") if is_data else _("Hidden Markov models")
+
+
 class ExampleCard(QAbstractButton):
+    focused = Signal()
+
     def __init__(self, name: str, state: AppState) -> None:
         super().__init__()
         self._example = EXAMPLES[name]
         document = load_example(name).document
         self._scene = Scene(document, state.theme, observed=document.sequences[0].observations)
+        self.heading = _group_of(document, self._example.panel)
         self.setText(str(self._example.title))
         self.setAccessibleDescription(str(self._example.teaches))
         self.setFixedSize(_CARD_WIDTH, _CARD_HEIGHT)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() != Qt.FocusReason.MouseFocusReason:  # or the card would move from under the press
+            self.focused.emit()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
+        elif (way := WAYS.get(Qt.Key(event.key()))) and (sheet := self.parentWidget()):
+            steps = {
+                card: from_qpoint((card.pos() - self.pos()).toPointF()) / way
+                for card in sheet.findChildren(ExampleCard)
+            }
+            ahead = {card: step.real + 1.1 * abs(step.imag) for card, step in steps.items() if step.real > 1}
+            min(ahead, key=ahead.__getitem__, default=self).setFocus()
         else:
             super().keyPressEvent(event)
 
@@ -86,10 +111,15 @@ class Gallery(QDialog):
         sheet = QWidget()
         grid = QGridLayout(sheet)
         grid.setSpacing(state.theme.size.gap)
-        for k, (name, card) in enumerate(self.cards.items()):
-            card.clicked.connect(partial(self._choose, name))
-            grid.addWidget(card, *divmod(k, _COLUMNS))
         scroller = QScrollArea(widgetResizable=True)
+        for group in dict.fromkeys(card.heading for card in self.cards.values()):
+            grid.addWidget(label(" " + group, "title"), grid.rowCount(), 0, 1, _COLUMNS)
+            top, cards = grid.rowCount(), [card for card in self.cards.values() if card.heading == group]
+            for k, card in enumerate(cards):
+                grid.addWidget(card, top + k // _COLUMNS, k % _COLUMNS)
+        for name, card in self.cards.items():
+            card.clicked.connect(partial(self._choose, name))
+            card.focused.connect(partial(scroller.ensureWidgetVisible, card))
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(sheet)
         layout = QVBoxLayout(self)

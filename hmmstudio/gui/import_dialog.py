@@ -24,8 +24,9 @@ from hmmstudio.document import edit_sequences, importing
 from hmmstudio.document.document import Document
 from hmmstudio.document.fitting import Fitted, Recipe, fit_sequences
 from hmmstudio.document.importing import NO_COLUMN, ImportOptions, Preview
-from hmmstudio.gui import commands
+from hmmstudio.gui import commands, learning_commands
 from hmmstudio.gui.jobs import Job, load_kernels
+from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import Segmented, label, number_box, row
 from hmmstudio.i18n import _
@@ -289,5 +290,12 @@ class ImportDialog(QDialog):
         elif self._start(item.document):
             self.accept()
             commands.tell(self._state, item.notes)
+            if self.goal.chosen == "learn":
+                compare = (_("How many states?"), partial(learning_commands.show_sizes, self._state))
+                text = _(
+                    "Fitted with N = {count}. Would another number suit the data better?",
+                    count=len(item.document.states),
+                )
+                self._state.notify(Notice(text, actions=(compare,)))
         else:
             self._show_goal()

@@ -119,3 +119,8 @@ def apply(state: AppState, remedy: Remedy) -> None:
     }
     changes[remedy]()
     _run(state)
+
+
+def show_sizes(state: AppState) -> None:
+    state.panel_wanted.emit("sizes")
+    compare_sizes(state)

@@ -11,9 +11,11 @@ from PySide6.QtCore import QObject, Signal
 from hmmstudio.core import HMM
 from hmmstudio.document import edit_scenes
 from hmmstudio.document.document import Document, Parameters, SavedScene
+from hmmstudio.document.edit_sequences import draw_sample
 from hmmstudio.document.examples import suggested_rivals
 from hmmstudio.document.sequences import NamedSequence
 from hmmstudio.document.setting import Columns, Setting
+from hmmstudio.gui import commands
 from hmmstudio.gui.counts import labelled
 from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import _
@@ -147,6 +149,10 @@ class Lecture(QObject):
         """Whether the next click leaves this scene."""
         return self.state.playback.steps >= self.bounds[1] and not self.state.is_asking
 
+    @property
+    def _has_nothing_drawn(self) -> bool:
+        return self.state.playback.driver == "sampling" and self.state.story("sampling") is None
+
     def advance(self) -> None:
         state, playback, setting = self.state, self.state.playback, self.setting
         if self._reveal():
@@ -160,7 +166,10 @@ class Lecture(QObject):
             state.derived.is_busy or state.training.is_running or state.sizing.is_running
         ):
             return  # its steps are not known yet, and a click must not skip them
-        if self.is_over:
+        if self._has_nothing_drawn and setting is None and not self.scenes:
+            commands.sample(state, fresh=False)  # a clicker has no Draw button
+            playback.seek(0)
+        elif self.is_over:
             self._turn(1)
         elif setting is not None and setting.plays:
             playback.play(self.bounds[1], _LONGEST_PLAY_SECONDS)
@@ -237,6 +246,8 @@ class Lecture(QObject):
             sequences = training.sequences if runs else state.sequences_to_learn_from
         elif "counting" in keys:
             sequences = labelled(state.document, state.sequence)
+        elif self._has_nothing_drawn and (model := state.document.parameters.model):
+            sequences = [draw_sample(model, state.sample_length, options.seed)]
         document = replace(state.document, sequences=tuple(s for s in sequences if s is not None), scenes=())
         is_animated = any(STORY_OF.get(key) == playback.driver for column in panels for key in column)
         story, pinned = state.story(playback.driver), state.pinned_ref

@@ -88,9 +88,8 @@ class PictureView(FigureView):
         cell, axis, layout = self.state.scene.subject, self.painted.axis, self.painted.trellis
         if cell and cell.is_cell and axis and layout and self.isVisible():
             column = cell.t + layout.lead
-            self.scroll_to(
-                clamp(axis.scroll, column + (cell.quantity == "xi") - axis.columns_on_show, column)
-            )
+            nearest = clamp(axis.scroll, column + (cell.quantity == "xi") - axis.columns_on_show, column)
+            self.scroll_to(nearest if abs(nearest - axis.scroll) < 1 else column - axis.columns_on_show / 2)
 
     def paint(self, ink: Ink, area: QRectF) -> None:
         had_bar = self.across.maximum() > 0

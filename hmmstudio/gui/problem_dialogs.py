@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from hmmstudio.core import HMMError
-from hmmstudio.document.homework import MOST_VARIANTS, Homework, write_folder
+from hmmstudio.document.homework import ANSWERS, MOST_VARIANTS, Homework, write_folder
 from hmmstudio.gui.export_menu import Exports
 from hmmstudio.gui.files import Files, usual_folder
 from hmmstudio.gui.state import AppState
@@ -117,6 +117,7 @@ class HomeworkDialog(_ProblemForm):
             if self._files.ask(question, "", _("Replace"), None) is None:
                 return
         self.accept()
+        done = _("Exported “{name}”. Keep {key} from the students.", name=folder.name, key=ANSWERS)
         self._exports.run(
-            homework_files(homework, self._state.formatter), partial(write_folder, folder), folder.name
+            homework_files(homework, self._state.formatter), partial(write_folder, folder), done
         )

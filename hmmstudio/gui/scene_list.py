@@ -17,10 +17,12 @@ from PySide6.QtWidgets import (
 )
 
 from hmmstudio.document import edit_scenes
+from hmmstudio.document.problems import model_problems
 from hmmstudio.document.setting import Columns
 from hmmstudio.gui.inline_editor import InlineEditor
 from hmmstudio.gui.item_menu import pop_up
 from hmmstudio.gui.lecture import Lecture
+from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.widgets import IconButton, add_choice, attach_menu, button, label, row
 from hmmstudio.i18n import _
 
@@ -130,7 +132,11 @@ class SceneList(QFrame):
 
     def add(self) -> None:
         self.show()
-        if columns := self._columns():
+        if problem := next(iter(model_problems(self._state.document.parameters)), None):
+            self._state.notify(
+                Notice(_("{problem} Repair it before adding a scene.", problem=problem.message), "error")
+            )
+        elif columns := self._columns():
             was_in_scene = self._state.scene_index is not None
             index = self._lecture.add_scene(self._suggest_title(), columns)
             if was_in_scene:

@@ -13,6 +13,7 @@ from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import PROJECTOR
 from hmmstudio.gui.pictures import PICTURES, Look, Painted
 from hmmstudio.gui.state import AppState
+from hmmstudio.i18n import _
 
 # A slide is this high in the figures' units, so that their smallest text is 1/40 of the screen.
 SLIDE_HEIGHT = 40 * PROJECTOR.size.tiny_text
@@ -46,6 +47,13 @@ _ROOM: dict[PanelKey, tuple[QSizeF, float]] = {
     "diagnosis": (QSizeF(310, 100), 0.6),
     "histogram": (QSizeF(235, 120), 1.5),
 }
+# The width that a trellis needs: so much, and so much more for each observation.
+_WHOLE_TRELLIS: dict[PanelKey, tuple[int, int]] = {
+    "forward": (170, 100),
+    "backward": (170, 100),
+    "viterbi": (170, 100),
+    "posterior": (80, 130),
+}
 # Where not all fit, these are left out first.
 _EXPENDABLE: tuple[PanelKey, ...] = (
     "parameters",
@@ -60,12 +68,16 @@ _EXPENDABLE: tuple[PanelKey, ...] = (
 )
 
 
-def place(columns: Columns, area: QRectF, parameters: Parameters) -> dict[PanelKey, QRectF]:
+def place(columns: Columns, area: QRectF, parameters: Parameters, length: int = 0) -> dict[PanelKey, QRectF]:
     # Part of a table would mislead, so the parameters need room for every row and column.
     whole = QSizeF(
         max(66 + NARROWEST * parameters.grid_width, 235), HEADER_HEIGHT + 4 + 23 * len(parameters.states)
     )
     rooms = _ROOM | {"parameters": (whole, 0.3)}
+    # A trellis that can be seen whole is worth more than the pictures beside it.
+    for key, (base, pitch) in _WHOLE_TRELLIS.items():
+        if _TRELLIS[0].width() < (needed := base + pitch * length) <= area.width():
+            rooms[key] = (QSizeF(needed, _TRELLIS[0].height()), _TRELLIS[1])
 
     def widths(columns: Columns) -> list[float]:
         return [max(rooms.get(key, _TRELLIS)[0].width() for key in column) + _GAP for column in columns]
@@ -107,7 +119,7 @@ def for_projector(scene: Scene) -> Scene:
 
 def paint_pictures(ink: Ink, area: QRectF, state: AppState, columns: Columns) -> dict[PanelKey, Painted]:
     painted = {}
-    for key, part in place(columns, area, state.shown.parameters).items():
+    for key, part in place(columns, area, state.shown.parameters, len(state.sequence or ())).items():
         if part.top() > area.top():
             y = part.top() - _GAP / 2
             ink.lines(
@@ -136,3 +148,7 @@ def paint_slide(ink: Ink, area: QRectF, state: AppState, columns: Columns) -> No
         ink.text(complex(left, y), title, Type(size, True), align="left", width=right.left() - left - 12)
         area = area.adjusted(0, _TITLE, 0, 0)
     paint_pictures(ink, area, state, columns)
+    if state.results is not None and state.document.parameters.has_drafts:
+        text, style = _("For the previous values"), Type(ink.size.text, True)
+        at = complex(area.right() - text_width(text, style) / 2 - _MARGIN, area.bottom() - _MARGIN)
+        ink.tag(at, text, style, ink.theme.card, fill=ink.theme.warning)

@@ -42,6 +42,9 @@ class AppState(QObject):
     document_changed = Signal(object)
     # Another document was opened, or another scene of it.
     replaced = Signal()
+    opened = Signal()
+    # A paste put another model in the place of this one.
+    overwritten = Signal()
     scene_changed = Signal()
     # The step being explained, or what is lit.
     focus_changed = Signal()
@@ -168,6 +171,7 @@ class AppState(QObject):
         self.sequence_index, self.window = 0, None
         self.training.plan = Plan()
         self.set_options(symbol_nodes=False, pseudocount=0, order=None)
+        self.opened.emit()
         self.replaced.emit()
 
     def edit(self, label: str, edit: Edit) -> bool:

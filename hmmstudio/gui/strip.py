@@ -176,11 +176,16 @@ class Palette(FigureView):
         return max(min(int(point.real // _PALETTE_PITCH), self._count - 1), 0)
 
     def paint(self, ink: Ink, area: QRectF) -> None:
-        for symbol, name in enumerate(ink.scene.document.symbols[: self._count]):
+        names = ink.scene.document.symbols[: self._count]
+        # The first of these ways to shorten them that tells them all apart.
+        parts = (slice(1), slice(2 if "".join(names).isascii() else 1), slice(-1, None))
+        ways = [[name[part] for name in names] for part in parts]
+        marks = next((way for way in ways if len(set(way)) == len(way)), ways[0])
+        for symbol, name in enumerate(names):
             ink.ball(self.centre(symbol), 11, symbol)
             if not is_lettered(name):
                 colour = ink.theme.lettering_on(ink.scene.symbol_colour(symbol))
-                ink.text(self.centre(symbol), name[0], Type(ink.size.small_text, True), colour)
+                ink.text(self.centre(symbol), marks[symbol], Type(ink.size.small_text, True), colour)
 
     def hover(self, point: complex) -> None:
         text = _("Add {symbol}", symbol=self.state.shown.symbols[self._symbol_at(point)])

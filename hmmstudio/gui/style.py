@@ -127,6 +127,7 @@ def style_sheet(theme: Theme) -> str:
     QTableWidget QHeaderView, QTableWidget QTableCornerButton::section {{ background: {control}; border: none; }}
     QTableWidget QHeaderView::section {{ background: {control}; color: {muted}; border: none; padding: 2px 6px; }}
     QCheckBox {{ color: {text}; }}
+    QAbstractSpinBox:disabled {{ background: {control}; color: {edge}; }}
     QCheckBox:disabled {{ color: {edge}; }}
     QProgressBar {{ background: {control}; color: {text}; border: none; border-radius: 3px; max-height: 6px; }}
     QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}

@@ -171,7 +171,7 @@ class Window(QMainWindow):
         Gallery(self.state, self).open()
 
     def ask_for_new_model(self) -> None:
-        NewModelDialog(self, self.files.start).open()
+        NewModelDialog(self, self.files.start_to_edit).open()
 
     def _titles(self) -> dict[PanelKey, str]:
         return {
@@ -182,7 +182,7 @@ class Window(QMainWindow):
         titles = self._titles()
         return next(
             (titles[key] for key in titles if STORY_OF.get(key) == self.state.playback.driver),
-            next(iter(titles.values())),
+            titles[self.area.columns()[-1][0]],
         )
 
     def fill_export_menu(self, menu: QMenu) -> None:

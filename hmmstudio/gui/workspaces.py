@@ -27,6 +27,8 @@ SHORT = (
     "mistakes",
     "feedback",
 )
+# These suit only some documents, so they give their place back when another is opened.
+PARTICULAR = ("symbols", "orders", "test", "mistakes", "histories", "histogram", "sizes")
 
 
 @dataclass(frozen=True)

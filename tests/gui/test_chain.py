@@ -53,7 +53,7 @@ def test_a_history_is_typed_in(user):
     assert user.answer == "P(O | λ) = 0.130218"
     user.double_click(panel.view, user.spot(panel.view, move((0, 0), 0)))
     user.type("1\t")
-    assert "1.5" in panel.problem.card.notice.text
+    assert "1.5" in user.panel("graph").draft.card.notice.text
     user.type("0\t0\n")
     # After two steps in box 1, with 0.1 × 0.5 × 0.5, red now has the chance 0.5 in place of 0.54.
     assert user.answer == f"P(O | λ) = {0.130218 - 0.025 * 0.04:.6f}"

@@ -81,6 +81,8 @@ def test_dropped_files_open_or_import(user, tmp_path):
     (tmp_path / "genes.fa").write_text(">one\nacgt\nNN\n>two\nGG\n")
     drop(user, tmp_path / "dna.hmm.json")
     drop(user, tmp_path / "genes.fa")
+    user.wait_for_jobs()
+    user.finish_import(QApplication.activeModalWidget())
     assert [sequence.name for sequence in user.state.document.sequences] == ["Sequence 1", "one", "two"]
     assert user.observations == ["A", "C", "G", "T", None, None]
 
@@ -148,6 +150,8 @@ def test_the_work_of_two_killed_windows_is_offered_back(new_user, tmp_path):
 def test_the_gallery_and_the_new_model_dialog(user):
     user.press("Examples")
     user.press("Exercise 10.1", QApplication.activeModalWidget())
+    user.refocus()
+    user.press("Evaluate")
     assert user.answer == "P(O | λ) = 0.0600908"
     user.press("New model")
     dialog = QApplication.activeModalWidget()

@@ -52,6 +52,9 @@ def test_cancel_keeps_the_iterations_so_far_and_an_edit_drops_them(new_user):
     user = new_user("casino")
     user.keys("Ctrl+5")
     panel = user.panel("learning")
+    user.state.sample_length = 50_000  # so that no machine finishes before the click
+    user.press("Sample")
+    user.wait_for_jobs()
     user.state.training.revise(stops_early=False)
     panel.limit.setValue(10_000)
     user.click(panel.start_button)
@@ -115,7 +118,7 @@ def test_typed_states_are_counted_with_a_pseudocount(user):
 def test_a_click_sets_the_state_of_a_step(user):
     user.window.area.show_panel("counting")
     view = user.panel("counting").view
-    view.repaint()
+    user.settle()
     for _ in range(2):
         user.click(view, complex(view.painted.axis.x(1), 58))
     assert user.state.sequence.states.to_list() == [None, "Box 2", None]

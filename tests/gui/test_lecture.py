@@ -130,7 +130,7 @@ def test_a_drag_while_presenting_changes_only_the_scene_and_is_undone(new_user):
     user = new_user("lecture")
     user.state.show_scene(16)
     presenter = present(user)
-    at = user.spot(presenter, parameter("emission", 2, 0)) * presenter.scale
+    at = user.spot(presenter, parameter("emission", 2, 0))
     user.drag(presenter, at, at + 20, at + 60 * presenter.scale)
     assert user.cells("emission")[2] == [0.9, 0.1]
     assert user.state.history.document.parameters.emission[2].cells == (0.7, 0.3)

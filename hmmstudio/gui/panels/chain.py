@@ -8,12 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 
 from hmmstudio import core
 from hmmstudio.document import edit_memory
-from hmmstudio.document.problems import model_problems
 from hmmstudio.gui import commands
 from hmmstudio.gui.gestures import Click, Gesture
 from hmmstudio.gui.item_menu import pop_up
 from hmmstudio.gui.notice import Notice
-from hmmstudio.gui.notice_cards import NoticeSlot
 from hmmstudio.gui.number_style import mode_switcher
 from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.panels.simple import option_box
@@ -81,6 +79,7 @@ class OrdersPanel(PicturePanel):
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
+        self.story = "sequence"  # so that the transport and Working are about these data
         self.highest = option_box(self, "orders", 1, MOST_COMPARED, _("The highest order to try"))
         self.tools = [label(_("Up to order"), "muted"), self.highest]
         self.accept = button("", self._accept, "primary")
@@ -105,6 +104,7 @@ class OrdersPanel(PicturePanel):
     def _accept(self) -> None:
         if (chosen := self._chosen) is not None:
             self.state.edit(_("Count a chain"), partial(edit_memory.with_chain, chain=chosen.chain))
+            self.state.panel_wanted.emit("histories" if chosen.fit.order > 1 else "parameters")
 
     def _copy(self) -> None:
         if (chosen := self._chosen) is not None:
@@ -155,12 +155,11 @@ class HistoriesPanel(PicturePanel):
         self.order.valueChanged.connect(self._set_order)
         self.entry = QLineEdit(placeholderText=_("find, or add…"))
         self.entry.setAccessibleName(_("Find or add a history"))
-        self.entry.setMaximumWidth(120)
+        self.entry.setMinimumWidth(100)
+        self.entry.setMaximumWidth(130)
         self.entry.textChanged.connect(lambda text: state.set_options(history_filter=text))
         self.entry.returnPressed.connect(self._add)
         self.tools = [self.entry, label(_("Order"), "muted"), self.order]
-        self.problem = NoticeSlot(stacked=True)
-        self.body.addWidget(self.problem)
         state.document_changed.connect(self._show)
         state.replaced.connect(self.entry.clear)
 
@@ -179,6 +178,3 @@ class HistoriesPanel(PicturePanel):
         with QSignalBlocker(self.order):
             self.order.setValue(parameters.order)
         self.entry.setVisible(parameters.order > 1)
-        problems = model_problems(parameters) if parameters.histories else ()
-        problem = next((problem for problem in problems if problem.history), None)
-        self.problem.show_notice(commands.as_notice(self.state, problem) if problem else None)

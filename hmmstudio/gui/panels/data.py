@@ -31,6 +31,8 @@ from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.refs import Ref
 
 _ZOOM = 1.35
+# Pixels to a step at which every letter can be read.
+_READABLE_PITCH = 22
 
 
 class _Slide(Gesture):
@@ -64,6 +66,19 @@ class OverviewView(PictureView):
             low, high = figure.fitted((0, (stop - first) / factor))
             first += (along + shift) * (stop - first) - along * (high - low)
             self.state.zoom_to(figure.fitted((first, first + high - low)))
+
+    def go_to_boundary(self, way: int) -> None:
+        """The next change of state, close enough to read. From the whole sequence, the first or the last."""
+        if (figure := self.painted.overview) is None or len(
+            starts := figure.overview.segments.start[1:]
+        ) == 0:
+            return
+        first, stop = self.state.window or (0, figure.length)
+        middle = round((first + stop) / 2) if self.state.window else 0
+        ahead = starts[starts > middle] if way > 0 else starts[starts < middle][::-1]
+        boundary = int(ahead[0] if len(ahead) else starts[0 if way > 0 else -1])
+        half = min(stop - first, figure.span.width() / _READABLE_PITCH) / 2
+        self.state.zoom_to((boundary - half, boundary + half))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         turn = event.angleDelta()
@@ -100,6 +115,10 @@ class OverviewPanel(PicturePanel):
         super().__init__(state)
         self.story = "forward"  # its cursor follows the playhead
         self.tools = [
+            button("‹", partial(self.view.go_to_boundary, -1), tip=_("The previous change of state")),
+            button(
+                _("Boundary") + " ›", partial(self.view.go_to_boundary, 1), tip=_("The next change of state")
+            ),
             button(" − ", partial(self.view.zoom, 1 / 3), tip=_("Zoom out")),
             button(" + ", partial(self.view.zoom, 3), tip=_("Zoom in (scroll)")),
             button(_("Fit"), partial(state.zoom_to, None)),

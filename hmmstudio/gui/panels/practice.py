@@ -20,6 +20,7 @@ from hmmstudio.core import HMMError
 from hmmstudio.document import practice
 from hmmstudio.document.document import Document
 from hmmstudio.figures.ink import Ink
+from hmmstudio.gui import commands
 from hmmstudio.gui.figure_view import WAYS
 from hmmstudio.gui.gestures import Click, Gesture
 from hmmstudio.gui.notice import Notice
@@ -33,6 +34,9 @@ from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.practice import EXERCISES, STAGES, TITLES, Blanks, Exercise, plain_name
 from hmmstudio.teaching.practice.sheets import in_working_order
 from hmmstudio.teaching.refs import Ref
+
+# With Ctrl. Any other belongs to the window until something is typed.
+_EDITING_KEYS = (Qt.Key.Key_A, Qt.Key.Key_C, Qt.Key.Key_V, Qt.Key.Key_X)
 
 
 def _set_answers(state: AppState, changes: Mapping[Ref, str]) -> None:
@@ -83,11 +87,9 @@ class _CellEditor(QLineEdit):
     def event(self, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent):
             return super().event(event)
-        key, is_undo = (
-            Qt.Key(event.key()),
-            event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo),
-        )
-        if event.type() == QEvent.Type.ShortcutOverride and is_undo and not self.isModified():
+        key = Qt.Key(event.key())
+        is_command = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier) and not self.isModified()
+        if event.type() == QEvent.Type.ShortcutOverride and is_command and key not in _EDITING_KEYS:
             event.ignore()
             return False
         if event.type() != QEvent.Type.KeyPress:
@@ -185,10 +187,11 @@ class AnswersView(PictureView):
         state = self.state
         if self._edited is None:
             return
+        text = QGuiApplication.clipboard().text()
         try:
-            readings = practice.read_paste(QGuiApplication.clipboard().text(), self._tables, self._edited)
+            readings = practice.read_paste(text, self._tables, self._edited)
         except HMMError as error:
-            state.report(error)
+            commands.paste(state) if commands.holds_a_model(state, text) else state.report(error)
             return
         if len(readings) == 1:
             _set_answers(state, readings[0][1])

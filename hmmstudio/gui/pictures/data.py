@@ -8,7 +8,9 @@ from PySide6.QtCore import QRectF
 
 from hmmstudio import core
 from hmmstudio.document.decoding import sequence_log_likelihoods
+from hmmstudio.document.evaluation import Evaluation
 from hmmstudio.document.overview import Overview
+from hmmstudio.document.segmenting import is_segmenter, word_starts
 from hmmstudio.document.setting import PanelKey
 from hmmstudio.figures import lists, tagging
 from hmmstudio.figures.curves import clamp
@@ -166,6 +168,19 @@ def _test(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     return Painted(item_at=tagging.paint_evaluation(ink, area, testing.outcome, testing.source, testing.pick))
 
 
+def _tags(evaluation: Evaluation, owner: int, steps: range) -> tuple[list[str | None], list[str | None]]:
+    """The true ones, and the guessed."""
+    known, (owners, times, _truths, guesses) = evaluation.sequences[owner].states, evaluation.mistakes
+    truth, own = [known[t] if known else None for t in steps], owners == owner
+    wrong = {int(t): evaluation.labels[guess] for t, guess in zip(times[own], guesses[own], strict=True)}
+    return truth, [wrong.get(t, tag) for t, tag in zip(steps, truth, strict=True)]
+
+
+def _cut(characters: list[str], tags: list[str | None]) -> str:
+    starts = word_starts(np.array([tag or "S" for tag in tags]), np.array([0, len(tags)]))
+    return "".join(" / " * bool(starts[k] and k) + character for k, character in enumerate(characters))
+
+
 def _mistakes(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     evaluation, kept = state.testing.outcome, state.testing.mistakes
     if evaluation is None or not len(kept):
@@ -174,13 +189,16 @@ def _mistakes(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     def row_at(k: int) -> list[Entry]:
         owner, t, *states = (int(field[kept[k]]) for field in evaluation.mistakes)
         words = evaluation.sequences[owner].observations
-        near = [words[step] or "?" for step in range(max(t - _CONTEXT, 0), min(t + _CONTEXT + 1, len(words)))]
+        steps = range(max(t - _CONTEXT, 0), min(t + _CONTEXT + 1, len(words)))
+        near = [words[step] or "?" for step in steps]
         near[min(t, _CONTEXT)] = f"[{near[min(t, _CONTEXT)]}]"
         named = (
             Entry(evaluation.labels[label], label if label < len(state.shown.states) else -1)
             for label in states
         )
-        return [*named, Entry(" ".join(near))]
+        if not is_segmenter(evaluation.labels):
+            return [*named, Entry(" ".join(near))]
+        return [*named, Entry("   →   ".join(_cut(near, tags) for tags in _tags(evaluation, owner, steps)))]
 
     heads = (
         _("Truth"),

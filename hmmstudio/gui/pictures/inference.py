@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 
 from hmmstudio.core import HMMError
 from hmmstudio.document.decoding import decoded_text
+from hmmstudio.document.segmenting import is_segmenter
 from hmmstudio.document.setting import PanelKey
 from hmmstudio.figures import findings, path_list, result_table
 from hmmstudio.figures.beliefs import BeliefsFigure
@@ -64,7 +65,8 @@ def _parameters(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
 
 def _working(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     if ink.scene.step is None:
-        return hint(ink, area, _("Click any number to see where it comes from."))
+        text = _("Click any number to see where it comes from.")
+        return hint(ink, area, text) if look.can_scroll else Painted(hint=text)
     offset = look.offset or 0j
     height = paint_working(
         ink, area.translated(0, -offset.imag), ink.scene.step, state.formulas.is_ready, not look.can_scroll
@@ -138,13 +140,13 @@ def _trellis(name: StoryName, ink: Ink, area: QRectF, state: AppState, look: Loo
         is_traced = state.position(name) == story.timeline.end and not state.is_asking
         ink.text(
             complex(area.left() + ink.size.margin, area.top() + 10),
-            text * is_traced,
-            Type(ink.size.strong_text, True),
+            (text.replace(" ", " / ") if is_segmenter(state.shown.states) else text) * is_traced,
+            Type(ink.size.sentence_text + 1, True),
             ink.theme.accent,
             "left",
             area.width() - 2 * ink.size.margin,
         )
-        area = area.adjusted(0, 16, 0, 0)
+        area = area.adjusted(0, 20, 0, 0)
     figure = TrellisFigure(ink, area, story, state.position(name), look.first_column)
     figure.paint(routes[:_MOST_ROUTES])
     return Painted(figure.layout.axis, figure.layout)

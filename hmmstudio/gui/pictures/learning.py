@@ -1,14 +1,18 @@
 """The pictures of learning."""
 
+from collections.abc import Sequence
 from functools import partial
+from operator import attrgetter
 
 from PySide6.QtCore import QRectF
 
+from hmmstudio import core
 from hmmstudio.document.setting import PanelKey
 from hmmstudio.figures import findings
 from hmmstudio.figures.counting import CountingFigure
 from hmmstudio.figures.histogram import paint_histogram
 from hmmstudio.figures.ink import Ink
+from hmmstudio.figures.working import paint_caption
 from hmmstudio.gui import learning_commands
 from hmmstudio.gui.pictures.picture import Look, Painted, Picture, hint
 from hmmstudio.gui.state import AppState
@@ -45,6 +49,17 @@ def _diagnosis(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     return Painted(overflow=(findings.paint_remarks(ink, area, remarks) - area.height()) * 1j)
 
 
+def _verdict(fits: Sequence[core.SizeFit]) -> str:
+    by_bic, by_aic = (min(fits, key=attrgetter(score)).n_states for score in ("bic", "aic"))
+    if by_bic == by_aic:
+        return _("AIC and BIC agree on N = {count}.", count=by_bic)
+    return _(
+        "BIC prefers N = {bic}, and AIC N = {aic}. BIC charges more, so it is the cautious choice.",
+        bic=by_bic,
+        aic=by_aic,
+    )
+
+
 def _sizes(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     sizing = state.sizing
     if sizing.outcome is None or sizing.chosen is None:
@@ -55,6 +70,7 @@ def _sizes(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
         return hint(ink, area, _("Computing…") if sizing.is_running else text)
     from hmmstudio.figures.learning import paint_sizes
 
+    area = paint_caption(ink, area, "" if sizing.is_running else _verdict(sizing.outcome))
     most = max(sizing.most * sizing.is_running, len(sizing.outcome))
     return Painted(item_at=paint_sizes(ink, area, sizing.outcome, most, sizing.chosen.n_states).item_at)
 
