@@ -79,6 +79,11 @@ class Axes:
             text_width(tick_text(level, self._spacings[0]), style) for level in (self.low, self.high)
         )
         self.box = area.adjusted(labels + 14, 0, 0, -style.size - 9)
+        # The highest label needs half its height above its line.
+        highest = math.floor(self.high / self._spacings[0]) * self._spacings[0]
+        self.high = max(
+            self.high, highest + (self.high - self.low) * 0.6 * style.size / max(self.box.height(), 20)
+        )
         ink.still((self.low, self.high, self._x_range), area, partial(self._paint, area))
 
     def _paint(self, area: QRectF) -> None:

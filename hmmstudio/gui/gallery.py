@@ -22,8 +22,8 @@ _CARD_WIDTH, _CARD_HEIGHT, _PICTURE_HEIGHT = 262, 304, 178
 
 
 def _group_of(document: Document, panel: str | None) -> str:
-    if document.parameters.is_chain:
-        return _("Markov chains")
+    if document.parameters.is_chain or document.parameters.order > 1:
+        return _("Markov chains, and longer memory")
     is_data = document.parameters.is_numeric or document.parameters.unseen or panel == "counting"
     return _("Counts, measurements and language") if is_data else _("Hidden Markov models")
 

@@ -52,7 +52,7 @@ _WHOLE_TRELLIS: dict[PanelKey, tuple[int, int]] = {
     "forward": (170, 100),
     "backward": (170, 100),
     "viterbi": (170, 100),
-    "posterior": (80, 130),
+    "posterior": (110, 160),
 }
 # Where not all fit, these are left out first.
 _EXPENDABLE: tuple[PanelKey, ...] = (

@@ -1,7 +1,7 @@
 """The observation strip: the current sequence, the ways to change it, and its answer."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QRectF, Qt
@@ -153,6 +153,18 @@ class Entry(QLineEdit):
             super().keyPressEvent(event)
 
 
+def _marks(names: Sequence[str]) -> list[str]:
+    """The first way of shortening them that tells them apart, such as s, sn and 1."""
+
+    def two_letters(name: str) -> str:
+        if name[-1].isdigit() or not name.isascii():
+            return name[-1]
+        return name[0] + name.split()[-1][0] if " " in name.strip() else name[:2]
+
+    ways = ([name[0] for name in names], list(map(two_letters, names)))
+    return next((way for way in ways if len(set(way)) == len(way)), ways[0])
+
+
 class Palette(FigureView):
     """A ball for each symbol, to click."""
 
@@ -177,10 +189,7 @@ class Palette(FigureView):
 
     def paint(self, ink: Ink, area: QRectF) -> None:
         names = ink.scene.document.symbols[: self._count]
-        # The first of these ways to shorten them that tells them all apart.
-        parts = (slice(1), slice(2 if "".join(names).isascii() else 1), slice(-1, None))
-        ways = [[name[part] for name in names] for part in parts]
-        marks = next((way for way in ways if len(set(way)) == len(way)), ways[0])
+        marks = _marks(names)
         for symbol, name in enumerate(names):
             ink.ball(self.centre(symbol), 11, symbol)
             if not is_lettered(name):
