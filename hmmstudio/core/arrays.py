@@ -70,6 +70,12 @@ def log_ratio(log_part: Floats, log_whole: Floats) -> Floats:
     return log_part - np.where(log_whole == -np.inf, np.inf, log_whole)
 
 
+def as_shares(counts: Floats) -> Floats:
+    """Each row divided by its sum."""
+    shares: Floats = counts / counts.sum(axis=-1, keepdims=True)
+    return shares
+
+
 def transposed(matrix: Floats) -> Floats:
     return np.ascontiguousarray(matrix.T)
 

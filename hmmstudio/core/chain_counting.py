@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hmmstudio.core.arrays import Floats, Indices, Positions, read_only
+from hmmstudio.core.arrays import Floats, Indices, Positions, as_shares, read_only
 from hmmstudio.core.categorical import Categorical
 from hmmstudio.core.chain import MarkovChain
 from hmmstudio.core.counting import Counts, tally
@@ -117,8 +117,8 @@ def count_chain(
     padded = moves + added
     empty = padded.sum(axis=1) == 0
     padded[empty] = visits
-    rows = _shares(padded)
-    histories = Histories(Pasts(read_only(pasts), n), _shares(tables + added))
+    rows = as_shares(padded)
+    histories = Histories(Pasts(read_only(pasts), n), as_shares(tables + added))
     chain = MarkovChain(rows[n], rows[:n], encoded.symbols, order=order, histories=histories)
     notices = [
         Message(
@@ -147,11 +147,6 @@ def _count_histories(data: Encoded, steps: Positions, order: int) -> tuple[Indic
             pasts[-1][:, : level.length] = data.codes[level.examples[:, None] + np.arange(-level.length, 0)]
             tables.append(tally(level.history.astype(np.int32), data.codes[level.steps], count, n))
     return np.concatenate(pasts), np.concatenate(tables)
-
-
-def _shares(counts: Floats) -> Floats:
-    shares: Floats = counts / counts.sum(axis=1, keepdims=True)
-    return shares
 
 
 def compare_orders(data: Data, orders: Iterable[int] = (0, 1, 2, 3)) -> list[OrderFit]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hmmstudio.core.arrays import Floats, log
+from hmmstudio.core.arrays import Floats, as_shares, log
 from hmmstudio.core.chain_classes import ChainClass
 
 _MOST_SQUARINGS = 1100  # 2¹¹⁰⁰ steps outlast the smallest leak that a float can hold.
@@ -33,7 +33,7 @@ def decay(within: Floats, exits: Floats, log_stationary: Floats) -> tuple[float,
             return 1.0, 0.0
         for _ in range(_ROUND):
             power = power @ power
-        power, skipped = _skip_ahead(powers[-1][1], power / power.sum(axis=1, keepdims=True))
+        power, skipped = _skip_ahead(powers[-1][1], as_shares(power))
         powers.append((powers[-1][0] + _ROUND + skipped, power))
 
     squarings, power = powers[0]

@@ -25,9 +25,8 @@ class Counts:
     emission: Floats  # N×M for symbols. N×3 for numbers: Σw, Σw·x and Σw·(x − new mean)²
     variance_floor: Floats | float = 1e-300  # For all states or for each; only Gaussians have a use for it
     mean_rounding: Floats | float = 0.0  # What Σw·x / Σw loses of each mean, which matters at a large offset
-    histories: Floats = field(
-        default_factory=lambda: NO_VALUES
-    )  # H×N: the moves that follow these rows, not A
+    # H×N: the moves that follow these rows, not A
+    histories: Floats = field(default_factory=lambda: NO_VALUES)
 
 
 def expected_counts(model: HMM, data: Data) -> Counts:
@@ -38,7 +37,7 @@ def expected_counts(model: HMM, data: Data) -> Counts:
 def expect(model: HMM, data: Encoded) -> tuple[Counts, float]:
     """The expected counts, and the log-likelihood that the same pass gives."""
     uses = expected_uses(model, data)
-    moves = np.zeros(model.all_rows.shape)
+    moves = np.zeros((model.n_states + len(model.histories) + 1, model.n_states))
     moves[-1] = fold(model, uses.start)
     if model.order == 1:
         moves[:-1] = uses.transition

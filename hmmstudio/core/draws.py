@@ -7,10 +7,10 @@ from hmmstudio.core.histories import Contexts
 from hmmstudio.core.kernels import Kernel, helper
 
 
-def draw_path(start: Floats, transition: Floats, uniforms: Floats) -> Indices:
-    """A walk along a Markov chain."""
+def draw_path(rows: Floats, uniforms: Floats) -> Indices:
+    """A walk along a chain of order 1, whose `all_rows` are given."""
     path = np.empty(len(uniforms), np.int32)
-    _walk.sized(len(start), len(path))(_cumulative(np.vstack([transition, start])), uniforms, path)
+    _walk.sized(len(rows) - 1, len(path))(_cumulative(rows), uniforms, path)
     return path
 
 
@@ -30,7 +30,7 @@ def draw_from_rows(probabilities: Floats, rows: Indices, uniforms: Floats) -> In
 
 def _cumulative(rows: Floats) -> Floats:
     """Running sums that reach exactly 1, so that rounding never lets a final 0 be drawn."""
-    sums = np.cumsum(rows, axis=1)
+    sums: Floats = rows.cumsum(axis=1)
     return sums / sums[:, -1:]
 
 

@@ -7,11 +7,9 @@ from hmmstudio.core.chain import require_no_histories
 from hmmstudio.core.chain_steps import follow
 from hmmstudio.core.checks import as_whole_number
 from hmmstudio.core.encoding import MISSING
-from hmmstudio.core.log_space import sweep_forward
+from hmmstudio.core.log_space import SAFE_SUM, sweep_forward
 from hmmstudio.core.model import HMM
 from hmmstudio.core.problem import Problem
-
-_SAFE_SUM = 1e-280  # Terms lost to underflow make no difference to a sum above this.
 
 
 def distributions(chain: HMM, length: int) -> Amounts:
@@ -43,7 +41,7 @@ def _log_product(left: Floats, right: Floats) -> Floats:
     plain = np.exp(left) @ np.exp(right)
     logs = log(plain)
     possible = np.isfinite(left).astype(np.float32) @ np.isfinite(right).astype(np.float32) > 0
-    doubtful = possible & (plain < _SAFE_SUM)
+    doubtful = possible & (plain < SAFE_SUM)
     for i in np.flatnonzero(doubtful.any(axis=1)):
         ways = np.isfinite(left[i])
         logs[i, doubtful[i]] = log_sum(left[i, ways, None] + right[ways][:, doubtful[i]])

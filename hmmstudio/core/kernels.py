@@ -16,7 +16,7 @@ from hmmstudio.core.arrays import Floats
 # The length of a tuple is part of its type, so a kernel that reads N from one is compiled for that N alone:
 # its loops are unrolled and its vectors stay in registers. The empty tuple gives the form that serves any N.
 Unrolled = tuple[int, ...]
-_UNROLLED = {n: (0,) * n for n in (2, 3, 4)}
+_UNROLLED = {n: (0,) * n for n in (2, 3, 4)}  # Viterbi packs such a state into two bits.
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

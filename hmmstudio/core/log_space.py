@@ -27,7 +27,7 @@ from hmmstudio.core.arrays import (
 from hmmstudio.core.kernels import Kernel, helper
 from hmmstudio.core.problem import Problem
 
-_SAFE_SUM = 1e-280  # Terms lost to underflow make no difference to a sum above this.
+SAFE_SUM = 1e-280  # Terms lost to underflow make no difference to a sum above this.
 
 
 class Sweep(NamedTuple):
@@ -112,7 +112,7 @@ def _sweep(
                     arriving = 0.0
                     for i in range(n):
                         arriving += plain_shares[i] * into[j, i]
-                    if arriving > _SAFE_SUM:
+                    if arriving > SAFE_SUM:
                         messages[t, j] = math.log(arriving)
                     else:
                         for i in range(n):

@@ -56,7 +56,7 @@ class HMM:
         _check_emission(self.n_states, emission)
         object.__setattr__(self, "emission", emission)
         if self.order > 1:
-            require_pairs_fit(self)
+            check_hidden_order(self.order, self.n_states, emission.table.shape[1])
 
     def _set_chain(
         self,
@@ -135,13 +135,11 @@ class HMM:
         return self.with_parameters(self.start[old], self.transition[np.ix_(old, old)], emission, histories)
 
 
-def require_pairs_fit(model: HMM) -> None:
-    n = model.n_states
-    if model.order > 2:
-        raise HMMError(
-            Message("With hidden states, the order must be 1 or 2, not {order}.", order=model.order)
-        )
-    if n > MOST_SECOND_ORDER_STATES or n * (n + 1) * model.emission.table.shape[1] > _MOST_PAIR_EMISSIONS:
+def check_hidden_order(order: int, n_states: int, n_columns: int) -> None:
+    """Whether a hidden model of this shape can run over pairs of states. `n_columns` is the width of B."""
+    if order > 2:
+        raise HMMError(Message("With hidden states, the order must be 1 or 2, not {order}.", order=order))
+    if n_states > MOST_SECOND_ORDER_STATES or n_states * (n_states + 1) * n_columns > _MOST_PAIR_EMISSIONS:
         raise HMMError(
             Message(
                 "This model is too large for order 2. The limits are {states} states, and {entries:,} entries "

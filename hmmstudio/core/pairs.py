@@ -9,7 +9,7 @@ from hmmstudio.core.arrays import Floats, Indices, read_only
 from hmmstudio.core.emission import with_table
 from hmmstudio.core.errors import HMMError
 from hmmstudio.core.histories import name_of
-from hmmstudio.core.model import HMM, distinct, require_pairs_fit
+from hmmstudio.core.model import HMM, check_hidden_order, distinct
 from hmmstudio.i18n import Message
 
 NO_STATE = -1
@@ -28,7 +28,7 @@ class Pairs(HMM):
     onward: Indices  # N(N + 1)×N: the pair that each next state leads to
 
     def __init__(self, model: HMM) -> None:
-        require_pairs_fit(model)
+        check_hidden_order(model.order, model.n_states, model.emission.table.shape[1])
         n, contexts = model.n_states, model.histories.pasts.contexts
         current, slot = np.divmod(np.arange(n * (n + 1), dtype=np.int32), n + 1)
         previous = slot - 1

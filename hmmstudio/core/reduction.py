@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmstudio.core.arrays import Amounts, Floats, log, log_sum
-
-_SAFE_SUM = 1e-280
+from hmmstudio.core.log_space import SAFE_SUM
 
 
 class _Arithmetic(NamedTuple):
@@ -82,7 +81,7 @@ def _pass_on(by: _Arithmetic, table: Floats, column: Floats, row: Floats) -> Flo
     with np.errstate(under="call", call=lambda kind, _flag: underflows.append(kind)):
         sums: Floats = by.multiply(column[:, None], row)
     by.add(table, sums, out=sums)
-    if underflows and sums.min(axis=0)[row != by.zero].min() < _SAFE_SUM:
+    if underflows and sums.min(axis=0)[row != by.zero].min() < SAFE_SUM:
         raise FloatingPointError
     return sums
 

@@ -32,7 +32,7 @@ def sample(model: HMM, length: int, seed: int | None = None) -> Sample:
     if model.histories:
         path = draw_with_memory(model.all_rows, model.histories.pasts.contexts, for_states)
     else:
-        path = draw_path(model.start, model.transition, for_states)
+        path = draw_path(model.all_rows, for_states)
     if isinstance(model, MarkovChain):
         return Sample(path, model, path.copy(), NO_VALUES)
     if isinstance(model.emission, Categorical):

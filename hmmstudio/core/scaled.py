@@ -119,9 +119,8 @@ def expected_uses(problem: PlainProblem, width: int = 1) -> Uses | None:
     counts = result[1]
     # Re-estimation divides by these totals, which would magnify the floor in a state that is hardly visited.
     totals = counts.transition.sum(axis=1)
-    if not (
-        problem.has_row_per_step and totals.all()
-    ):  # Else each state emits at least as often as it moves.
+    # Where no observation is missing, each state emits at least as often as it moves.
+    if not (problem.has_row_per_step and totals.all()):
         totals = np.concatenate([totals, np.einsum("kj->j", counts.emission)])
     totals = totals.reshape(-1, width).sum(axis=1)
     return None if ((totals > 0) & (totals < _LEAST_COUNT)).any() else counts

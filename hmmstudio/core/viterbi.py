@@ -179,7 +179,7 @@ def solve(problem: Problem) -> Solution:
 
     def run(offsets: Offsets) -> None:
         recurse(*given, offsets, scores, best_scores)
-        trace(unrolled(n), log_transition, scores, offsets, path)
+        trace(unrolled(n), log_into, scores, offsets, path)
 
     in_halves(run, problem.offsets, n)
     return Solution(scores, best_scores, path, float(best_scores.sum()) + problem.log_peak_total)
@@ -189,7 +189,7 @@ def backtrace(log_transition: Floats, scores: Floats, offsets: Offsets) -> Indic
     """The path back from the best score in the last row of each sequence."""
     length, n = scores.shape
     path = np.empty(length, np.int32)
-    _backtrace.sized(n, length)(unrolled(n), log_transition, scores, offsets, path)
+    _backtrace.sized(n, length)(unrolled(n), transposed(log_transition), scores, offsets, path)
     return path
 
 
@@ -262,22 +262,41 @@ def _recurse(
                 _best_ways_in(log_transition, previous, ways_in)
 
 
+@helper
+def _best_state(form: Unrolled, cells: Floats, t: int, log_into: Floats, following: int) -> int:
+    """At step t, the lowest of the best states to go on from. `cells` holds the scores, row after row."""
+    n = len(form) or log_into.shape[1]
+    state, best = 0, -math.inf
+    # Counting down, the last state to tie with the best so far is the lowest to tie with the best.
+    for i in range(n - 1, -1, -1):
+        score = cells[np.uint64(t * n + i)] + log_into[following, i]
+        best = _larger(best, score)
+        state = i if ties_with(score, best) else state
+    return state
+
+
 @Kernel
-def _backtrace(
-    form: Unrolled, log_transition: Matrix, scores: Matrix, offsets: Offsets, path: CodesOut
-) -> None:
-    n = len(form) or len(log_transition)
+def _backtrace(form: Unrolled, log_into: Matrix, scores: Matrix, offsets: Offsets, path: CodesOut) -> None:
+    """Each step waits for the one after it. With few states, it is quicker to find every ψ beforehand.
+
+    Those are kept in `path`, two bits to a state, until the step's own state replaces them.
+    """
+    n = len(form) or len(log_into)
+    into_end = np.zeros((1, n))
     for sequence in range(len(offsets) - 1):
-        last = offsets[sequence + 1] - 1
-        state = 0
-        for t in range(last, offsets[sequence] - 1, -1):
-            following, best = state, -math.inf
-            # Counting down, the last state to tie with the best so far is the lowest to tie with the best.
-            for i in range(n - 1, -1, -1):
-                score = scores[t, i] + (log_transition[i, following] if t < last else 0.0)
-                best = _larger(best, score)
-                state = i if ties_with(score, best) else state
-            path[t] = state
+        own = path[offsets[sequence] : offsets[sequence + 1]]
+        cells = scores[offsets[sequence] : offsets[sequence + 1]].reshape(len(own) * n)
+        if len(form):
+            for t in range(len(own) - 1):
+                psi = 0
+                for j in range(n):
+                    psi |= _best_state(form, cells, t, log_into, j) << 2 * j
+                own[t] = psi
+        state = own[-1] = _best_state(form, cells, len(own) - 1, into_end, 0)
+        for t in range(len(own) - 2, -1, -1):
+            state = own[t] = (
+                own[t] >> 2 * state & 3 if len(form) else _best_state(form, cells, t, log_into, state)
+            )
 
 
 @Kernel

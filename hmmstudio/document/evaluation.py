@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmstudio import core
+from hmmstudio.core.arrays import as_shares
 from hmmstudio.document.decoding import select, sequence_log_likelihoods
 from hmmstudio.document.document import Document
 from hmmstudio.document.fitting import Fitted, Recipe, fit_sequences, true_path
 from hmmstudio.document.segmenting import is_segmenter, word_starts
-from hmmstudio.document.sequences import NamedSequence
+from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.i18n import Message
 
 # Enough to make every path possible, and too little to outweigh any real count.
@@ -103,7 +104,7 @@ def hold_out(
         raise core.HMMError(Message("Holding out needs at least two steps, and a share between 0 and 1."))
     count = min(max(round(share * size), 1), size - 1)
     if len(sequences) == 1:
-        whole, nothing = sequences[0], sequences[0].observations.of(())
+        whole, nothing = sequences[0], Tokens.of(())
         return [whole.spliced(size - count, size, nothing)], [whole.spliced(0, size - count, nothing)]
     held = set(np.random.default_rng(seed).permutation(size)[:count].tolist())
     return [each for k, each in enumerate(sequences) if k not in held], [sequences[k] for k in sorted(held)]
@@ -163,9 +164,7 @@ def _without_zeros(model: core.HMM) -> core.HMM:
     def raised(rows: NDArray[np.float64]) -> NDArray[np.float64]:
         # A row's least entry is about one count, and a zero is the surer the more counts stand behind it.
         least = np.where(rows > 0, rows, 1).min(axis=-1, keepdims=True, initial=1)
-        padded = rows + np.maximum(_FLOOR * least, 1e-300)
-        shares: NDArray[np.float64] = padded / padded.sum(axis=-1, keepdims=True)
-        return shares
+        return as_shares(rows + np.maximum(_FLOOR * least, 1e-300))
 
     emission = model.emission
     if isinstance(emission, core.Categorical):

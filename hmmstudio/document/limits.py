@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from hmmstudio.core import MOST_SECOND_ORDER_STATES, HMMError
+from hmmstudio.core import HMMError
+from hmmstudio.core.model import check_hidden_order as check_hidden_order
 from hmmstudio.i18n import Message
 
 MOST_STATES = 500
@@ -10,7 +11,6 @@ MOST_SYMBOLS = 200_000
 MOST_EMISSIONS = 5_000_000
 MOST_STEPS = 10_000_000
 MOST_TRELLIS_CELLS = 50_000_000
-MOST_PAIR_EMISSIONS = 20_000_000
 MOST_SEQUENCES = 1_000_000
 MOST_SCENES = 1_000
 MOST_FILE_HISTORY_ENTRIES = 150_000_000
@@ -54,19 +54,5 @@ def check_length(length: int, n_states: int = 1) -> None:
         raise HMMError(
             Message(
                 "A sequence of {length:,} steps is too long. The limit is {most:,}.", length=length, most=most
-            )
-        )
-
-
-def check_hidden_order(order: int, n_states: int, n_columns: int) -> None:
-    if order > 2:
-        raise HMMError(Message("With hidden states, the order must be 1 or 2, not {order}.", order=order))
-    if n_states > MOST_SECOND_ORDER_STATES or n_states * (n_states + 1) * n_columns > MOST_PAIR_EMISSIONS:
-        raise HMMError(
-            Message(
-                "This model is too large for order 2. The limits are {states} states, and {entries:,} entries "
-                "in B over pairs of states.",
-                states=MOST_SECOND_ORDER_STATES,
-                entries=MOST_PAIR_EMISSIONS,
             )
         )

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmstudio import core
+from hmmstudio.core.arrays import as_shares
 from hmmstudio.document.segmenting import is_segmenter
 from hmmstudio.document.unseen import ANY, UnseenRule, classes_of
 
@@ -42,9 +43,9 @@ def tagger_from(
     columns |= {name: (once[name] + 0.5) * shares[name] for name in sorted(shares)}
     can_start, can_follow = _allowed(states)
     return core.HMM(
-        _rows(counts.start + _MOVE_PSEUDOCOUNT * can_start),
-        _rows(counts.transition + _MOVE_PSEUDOCOUNT * can_follow),
-        core.Categorical(_rows(np.array(list(columns.values())).T), tuple(columns)),
+        as_shares(counts.start + _MOVE_PSEUDOCOUNT * can_start),
+        as_shares(counts.transition + _MOVE_PSEUDOCOUNT * can_follow),
+        core.Categorical(as_shares(np.array(list(columns.values())).T), tuple(columns)),
         states,
     )
 
@@ -60,10 +61,10 @@ def _class_shares(tallies: _Table, chains: list[list[str]]) -> dict[str, _Table]
             parents.update(zip(chain[1:], chain, strict=False))
             for name in chain:
                 sums[name] += row / total
-    shares = {ANY: _rows(sums[ANY] + _MOVE_PSEUDOCOUNT)}
+    shares = {ANY: as_shares(sums[ANY] + _MOVE_PSEUDOCOUNT)}
     for name, parent in parents.items():
         if parent == ANY or (parent and members[name] >= _LEAST_WORDS):
-            shares[name] = _rows(sums[name] + _PARENT_WEIGHT * shares[parent])
+            shares[name] = as_shares(sums[name] + _PARENT_WEIGHT * shares[parent])
     return shares
 
 
@@ -74,8 +75,3 @@ def _allowed(states: Sequence[str]) -> tuple[_Table, _Table]:
         return np.ones(n), np.ones((n, n))
     begins, ends = np.isin(states, ("B", "S")), np.isin(states, ("E", "S"))
     return begins.astype(float), np.equal.outer(ends, begins).astype(float)
-
-
-def _rows(counts: _Table) -> _Table:
-    shares: _Table = counts / counts.sum(axis=-1, keepdims=True)
-    return shares
