@@ -11,8 +11,9 @@ from hmmstudio.core import HMMError
 from hmmstudio.document.limits import LARGEST_FILE
 from hmmstudio.i18n import Message
 
-# Left to choose among all encodings, chardet reads a few GBK characters as Korean.
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+# Left to choose among all encodings, chardet reads a few GBK characters as Korean. Without ascii on the list,
+# it names any encoding that fits plain text.
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 ENCODINGS = (*_UNICODE, "gb18030", "big5hkscs", "cp1252")
 
 

@@ -5,7 +5,7 @@ import pytest
 from hmmstudio.core import HMMError
 from hmmstudio.document import edit_sequences
 from hmmstudio.document.document import Document
-from hmmstudio.document.importing import import_file
+from hmmstudio.document.importing import import_file, preview
 from tests.document.documents import example, over
 
 
@@ -34,6 +34,13 @@ class TestEncodings:
 
 def test_simplified_chinese_in_gbk(imported):
     assert imported("开心，难过".encode("gbk"), example("sunny-rainy-mood"))[0] == {"data": ["happy", "sad"]}
+
+
+def test_plain_bases_are_called_ascii(tmp_path):
+    (tmp_path / "a.fa").write_text(">phage\n" + "GGGCGGCGACCTCGCGGGTTTTCGCTATTTATGAAAATTTTCCGG\n" * 100)
+    found = preview(tmp_path / "a.fa", Document())
+    assert found.options.encoding == "ascii"
+    assert "ascii" in found.choices.encodings
 
 
 def test_a_given_encoding_is_obeyed(imported):

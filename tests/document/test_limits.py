@@ -7,8 +7,10 @@ import struct
 import tracemalloc
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from hmmstudio import core
 from hmmstudio.core import HMMError
 from hmmstudio.document import edit_scenes, edit_sequences, limits, reading, writing
 from hmmstudio.document.document import Document
@@ -88,6 +90,38 @@ DOCUMENTS = {
 def test_a_document_is_refused(complaint):
     with pytest.raises(HMMError, match=re.escape(complaint)):
         reading.from_text(DOCUMENTS[complaint]())
+
+
+def test_the_entries_of_b_over_pairs():
+    """30 states make 930 pairs, and 930 × 21,505 is just within the limit."""
+    assert reading.from_text(file(hidden(30, 21_505, order=2))).document.parameters.order == 2
+    with pytest.raises(HMMError, match="20,000,000 entries in B over pairs"):
+        reading.from_text(file(hidden(30, 21_506, order=2)))
+    with pytest.raises(HMMError, match="20,000,000 entries in B over pairs"):
+        core.HMM(np.eye(30)[0], np.eye(30), core.Categorical(np.eye(30, 21_506)), order=2)
+
+
+def test_a_document_with_too_many_sequences():
+    with pytest.raises(HMMError, match="“sequences” has 1,000,001 entries"):
+        reading.from_text(file(chain(1, sequences=[{"observations": "0"}] * 1_000_001)))
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("a,x\nb,x\nc,x", ImportOptions("table", header=False, column="2", ids="1")),
+        ("x\n\nx\n\nx", ImportOptions("table", header=False, empty_rows="break")),
+        ("x\nx\nx", ImportOptions("lines")),
+        ("x/N\nx/N\nx/N", ImportOptions("tagged")),
+    ],
+)
+def test_a_data_file_with_too_many_sequences(tmp_path, monkeypatch, content, options):
+    (tmp_path / "a").write_text(content)
+    assert len(import_file(tmp_path / "a", Document(), options).sequences) == 3
+    for reader in ("job", "text", "columns"):
+        monkeypatch.setattr(f"hmmstudio.document.importing.{reader}.MOST_SEQUENCES", 2)
+    with pytest.raises(HMMError, match="“a” has 3 entries"):
+        import_file(tmp_path / "a", Document(), options)
 
 
 def test_scenes_cannot_grow_past_what_would_reopen():

@@ -4,16 +4,17 @@ import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 import numpy as np
 
 from hmmstudio.core import HMMError
-from hmmstudio.document.importing.column_numbers import plain_numbers
+from hmmstudio.document.importing.column_numbers import plain_spellings
 from hmmstudio.document.importing.job import SHOWN_ROWS, Job, look_alikes, of_kind
 from hmmstudio.document.importing.kind_guess import MOST_LABELS, kind_of
 from hmmstudio.document.importing.options import NO_COLUMN, Row
 from hmmstudio.document.importing.tables import DataTable, looks_numeric, read_table
+from hmmstudio.document.limits import MOST_SEQUENCES, check_entries
 from hmmstudio.document.paste.alphabet import Alphabet, is_missing_mark, squeezed
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.document.unseen import UnseenRule
@@ -61,9 +62,9 @@ def read_columns(job: Job, rows: list[Row], separator: str | None) -> None:
     if asked.empty_rows == "missing":
         body = sorted([*body, *(Row(line, []) for line in table.empty)])
     lines = [row.line for row in body]
-    observations = _observations(job, [row.cell(column) for row in body], lines, separator or ",")
+    observations = _observations(job, _column(body, column), lines, separator or ",")
     job.check(observations, lines.__getitem__)
-    states = None if labels is None else job.true_states(_as_text([row.cell(labels) for row in body]), lines)
+    states = None if labels is None else job.true_states(_as_text(_column(body, labels)), lines)
     if found.kind == "categorical":
         found.unseen = _unseen_rule(table.columns[column], observations)
         if not job.has_model and not found.unseen:
@@ -112,7 +113,7 @@ def _times(table: DataTable, rows: list[Row], taken: tuple[int | None, ...]) -> 
     for j in (j for j in range(len(table.columns)) if j not in taken):
         first = [row.cell(j) for row in table.rows[:200]]
         if _is_index(first) and first[0] not in ("0", "1"):
-            return Tokens.of(row.cell(j) or None for row in rows)
+            return _column(rows, j)
     return None
 
 
@@ -130,47 +131,49 @@ def _guess_column(job: Job, table: DataTable, taken: tuple[int | None, int | Non
     return likely[0]
 
 
-def _as_text(cells: Sequence[str], missing: tuple[str, ...] = ("", "?")) -> Tokens:
+def _column(rows: list[Row], column: int) -> Tokens:
+    return Tokens.of([row.cell(column) or None for row in rows])
+
+
+def _as_text(cells: Tokens, missing: str | None = "?") -> Tokens:
     """With no model to say otherwise, “none” and “NA” are values like any other."""
-    tokens = Tokens.of(cells)
-    return tokens.renamed(
-        {
-            cell: None if cell in missing else unicodedata.normalize("NFC", " ".join(cell.split()))
-            for cell in tokens.vocabulary
-        }
-    )
+    changes: dict[str, str | None] = {
+        cell: tidy
+        for cell in cells.vocabulary
+        if (tidy := unicodedata.normalize("NFC", " ".join(cell.split()))) != cell
+    }
+    return cells.renamed(changes | ({missing: None} if missing else {}))
 
 
 def _are_numbers(cells: Tokens) -> bool:
     """A few words among many numbers are slips to report. Among a few that repeat, all are labels."""
-    names = [name for name in cells.vocabulary if not is_missing_mark(name)]
-    words = [name for name in names if not looks_numeric(name)]
+    others = list(filterfalse(looks_numeric, cells.vocabulary))
+    words = list(filterfalse(is_missing_mark, others))
+    n_names = len(cells.vocabulary) - len(others) + len(words)
     if not words:
-        return bool(names)
-    is_few = len(names) <= MOST_LABELS and (2 * len(names) <= len(cells) or all(map(_RANGE.fullmatch, words)))
-    return not is_few and 2 * len(words) < len(names)
+        return n_names > 0
+    is_few = n_names <= MOST_LABELS and (2 * n_names <= len(cells) or all(map(_RANGE.fullmatch, words)))
+    return not is_few and 2 * len(words) < n_names
 
 
-def _observations(job: Job, cells: list[str], lines: list[int], separator: str) -> Tokens:
+def _observations(job: Job, cells: Tokens, lines: list[int], separator: str) -> Tokens:
     document = job.document
     if document.parameters.unseen:
-        return _as_text(cells, missing=("",))
-    text = _as_text(cells)
-    if job.kind == "categorical" and not job.has_model:
-        return text
+        return _as_text(cells, missing=None)
     if job.kind == "categorical":
-        return Alphabet(document).resolve(cell or None for cell in cells)
-    if job.kind is None and not _are_numbers(text):
-        return _as_text(cells, missing=("",)) if _unseen_rule("", text) else text
-    plain = plain_numbers(cells, lines, separator)
-    if changed := next(((a, b) for a, b in zip(cells, plain, strict=True) if a != b), None):
-        job.note(Message("Numbers such as {text} were read as {number}.", text=changed[0], number=changed[1]))
-    numbers = Alphabet(of_kind("gaussian")).resolve(cell or None for cell in plain)
+        return Alphabet(document).respell(cells) if job.has_model else _as_text(cells)
+    if job.kind is None and not _are_numbers(text := _as_text(cells)):
+        return _as_text(cells, missing=None) if _unseen_rule("", text) else text
+    if changes := plain_spellings(cells, lines, separator):
+        cell, number = next(iter(changes.items()))
+        job.note(Message("Numbers such as {text} were read as {number}.", text=cell, number=number))
+        cells = cells.renamed(changes)
+    numbers = Alphabet(of_kind("gaussian")).respell(cells)
     job.found.kind = job.kind or kind_of([numbers])
     if job.found.kind != "categorical":
         return numbers
     # Labels keep their spelling, so that 01 stays 01, unless one number has two.
-    spelled = Alphabet(document).resolve(cell or None for cell in plain)
+    spelled = Alphabet(document).respell(cells)
     return spelled if len(spelled.vocabulary) == len(numbers.vocabulary) else numbers
 
 
@@ -193,6 +196,7 @@ def _groups(job: Job, rows: list[Row], ids: int | None, breaks: list[int]) -> li
         if ids is not None and not (name := row.cell(ids) or name):
             raise HMMError(Message("Line {line} has no sequence id.", line=row.line))
         groups.setdefault((name, bisect(breaks, row.line)), []).append(k)
+    check_entries(job.stem, len(groups), MOST_SEQUENCES)
     names = job.numbered(len(groups)) if ids is None else [name for name, _part in groups]
     return list(zip(names, groups.values(), strict=True))
 

@@ -1,6 +1,9 @@
 """From a path and options to sequences, by way of the reader that the format needs."""
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -40,7 +43,8 @@ def preview(path: Path, document: Document, options: ImportOptions | None = None
     options = options or ImportOptions()
     job = Job(readable(path.stem), document, options, Preview(options))
     try:
-        _read(job, read_bytes(path), path.suffix.lower())
+        with _collection_paused():
+            _read(job, read_bytes(path), path.suffix.lower())
         _finish(job)
     except HMMError as error:
         job.found.error, job.found.sequences = error.message, []
@@ -66,6 +70,18 @@ def release() -> None:
     """Free what `preview` keeps of the last file to make the next call quick."""
     for cached in (_text_of, split_rows, read_sheets, tagged.conllu_words):
         cached.cache_clear()
+
+
+@contextmanager
+def _collection_paused() -> Iterator[None]:
+    """Rows form no cycles, yet the collector would spend a third of the time searching them for some."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @lru_cache(maxsize=1)
@@ -124,7 +140,13 @@ def _read_workbook(job: Job, data: bytes) -> None:
         )
     job.settle(sheet=name)
     if len(sheets) > 1 and not job.asked.sheet:
-        job.note(Message("Sheet “{name}” was read, of {count}.", name=name, count=len(sheets)))
+        job.note(
+            Message(
+                "The workbook has {count} sheets with data. Only “{name}” was read.",
+                name=name,
+                count=len(sheets),
+            )
+        )
     read_columns(job, sheets[name], None)
 
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from hmmstudio.core import HMMError
@@ -83,7 +83,7 @@ def _split(text: str, separator: str, most: int | None = None) -> list[Row]:
     rows, line = [], 1
     try:
         for cells in islice(reader, most):
-            rows.append(Row(line, [cell.strip() for cell in cells]))
+            rows.append(Row(line, list(map(str.strip, cells))))
             line = reader.line_num + 1
     except csv.Error as error:
         raise _open_quote(line) from error
@@ -148,12 +148,12 @@ def _heading_row(
         if names and names <= set(map(_loosely, row.cells)) and not _is_remark(row, width):
             return k
     numeric = _numeric_columns(first[1:], width)
-    uses = [Counter(row.cell(j) for row in rows) for j in range(width)]
+    column = cache(lambda j: [row.cell(j) for row in rows])
 
     def is_heading(row: Row, j: int) -> bool:
         cell = row.cell(j)
         is_word = re.search(r"[^\W\d_]", cell) and not looks_numeric(cell) and not is_missing_mark(cell)
-        return bool(is_word) and uses[j][cell] == 1 and not is_known(cell)
+        return bool(is_word) and column(j).count(cell) == 1 and not is_known(cell)
 
     found = -1
     for k, row in enumerate(first[:-1]):
@@ -169,7 +169,8 @@ def _heading_row(
             found = k
             continue
         # Among words, a heading shows only by standing above known symbols or ones that repeat.
-        are_symbols = (2 * len(used) <= len(rows) or any(map(is_known, used)) for used in uses)
+        distinct = (set(column(j)) for j in range(width))
+        are_symbols = (2 * len(used) <= len(rows) or any(map(is_known, used)) for used in distinct)
         is_headed = all(is_heading(row, j) or not row.cell(j) for j in range(width)) and any(are_symbols)
         return k if is_headed else -1
     return found
@@ -193,8 +194,13 @@ def read_table(
     is_sheet: bool = False,
 ) -> DataTable:
     """`wanted` names columns, and `is_known` tells a symbol from a heading."""
-    # In a single column of a CSV file, "" is how a blank cell differs from an empty line.
-    rows = [row for row in every_row if any(row.cells) or (len(row.cells) == 1 and not is_sheet)]
+    rows, empty = [], []
+    for row in every_row:
+        # In a single column of a CSV file, "" is how a blank cell differs from an empty line.
+        if any(row.cells) or (len(row.cells) == 1 and not is_sheet):
+            rows.append(row)
+        else:
+            empty.append(row.line)
     if not rows:
         raise HMMError(Message("The file is empty."))
     width = _filled_width(rows)
@@ -226,9 +232,8 @@ def read_table(
     ]
     if heading >= 0 and width == 1:
         notes.append(Message("“{text}” was read as the column's heading.", text=columns[0][:40]))
-    kept = {row.line for row in body}
     first, last = (body[0].line, body[-1].line) if body else (0, 0)
-    empty = [row.line for row in every_row if first < row.line < last and row.line not in kept]
+    empty = [line for line in empty if first < line < last]
     return DataTable(columns, body, heading >= 0, empty, notes)
 
 
@@ -251,7 +256,7 @@ def _is_footer(row: Row, above: Row, first: Row, width: int) -> bool:
 def _check_widths(rows: Sequence[Row], width: int) -> None:
     """A stray or lost separator shifts every cell after it."""
     for row in rows:
-        if any(row.cells[width:]) or (any(row.cells) and len(row.cells) < width):
+        if len(row.cells) != width and any(row.cells[width:] if len(row.cells) > width else row.cells):
             raise HMMError(
                 Message(
                     "Line {line} has {found} cells where {expected} are needed.",

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -30,13 +30,13 @@ class _Step(NamedTuple):
 def conllu_words(text: str) -> list[Row]:
     """Line by line, so that an error can name its line. Ranges and empty nodes are not words."""
     from conllu.exceptions import ParseException
-    from conllu.parser import parse_line
+    from conllu.parser import parse_id_value
 
-    rows = []
+    rows, parse_id = [], cache(parse_id_value)
     for line, content in enumerate(map(str.strip, text.split("\n")), 1):
         if not content or content[0] == "#":
             continue
-        cells = [cell.strip() for cell in content.split("\t")]
+        cells = content.split("\t")
         cells = content.split() if len(cells) == 1 else cells
         if len(cells) != len(_FIELDS):
             raise HMMError(
@@ -47,14 +47,15 @@ def conllu_words(text: str) -> list[Row]:
                     expected=len(_FIELDS),
                 )
             )
+        cells = list(map(str.strip, cells[:5]))
         try:
-            number = parse_line("\t".join(cells[:2]), ("id", "form"))["id"]
+            number = parse_id(cells[0])
         except (ParseException, ValueError):
             number = None
         if number is None or not cells[1]:
             raise HMMError(Message("Line {line} does not start with a word's number and form.", line=line))
         if isinstance(number, int):
-            rows.append(Row(line, cells[:5]))
+            rows.append(Row(line, cells))
     return rows
 
 
@@ -128,7 +129,7 @@ def _add_sentences(job: Job, steps: list[_Step]) -> None:
     lines = [step.line for step in steps]
     words = Tokens.of(unicodedata.normalize("NFC", step.word) for step in steps)
     if job.has_model and not job.document.parameters.unseen:
-        words = Alphabet(job.document).resolve(words.to_list())
+        words = Alphabet(job.document).respell(words)
     job.found.kind = job.kind or "categorical"
     job.check(words, lines.__getitem__)
     tags = Tokens.missing(len(steps))

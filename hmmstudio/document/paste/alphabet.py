@@ -14,6 +14,8 @@ _MISSING_WORDS = frozenset({"?", "null", "none", "n/a", "#n/a", '""'})
 _MISSING_UNLESS_LETTERS = frozenset({"na", "nan"})
 # One empty cell turns a whole column of 3s into 3.0s.
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0*")
+# Up to 15 digits with no spare zero are spelled as `written` would, and matching is far quicker than writing.
+_WRITTEN = re.compile(r"-?(?:[1-9]\d{0,6}(?:\.\d{0,7}[1-9])?|0\.(?!0000)\d{0,14}[1-9])", re.ASCII)
 
 
 def _fold(text: str) -> str:
@@ -48,6 +50,8 @@ class Alphabet:
     def find(self, text: str) -> str | None:
         if self.is_numeric:
             # One spelling to a number, which is the one that its file reads back.
+            if _WRITTEN.fullmatch(text):
+                return text
             return None if math.isnan(value := observed_number(text)) else written(float(value))
         found = self.exact.get(text) or self._folded.get(squeezed(text))
         if found is None and (number := _WHOLE_NUMBER.fullmatch(text)):
@@ -55,14 +59,14 @@ class Alphabet:
         return found
 
     def resolve(self, names: Iterable[str | None]) -> Tokens:
+        return self.respell(Tokens.of(names))
+
+    def respell(self, tokens: Tokens) -> Tokens:
         """Unknown names stay as they were written."""
-        tokens = Tokens.of(names)
-        return tokens.renamed(
-            {
-                name: self.find(name) or (None if _fold(name) in self._missing else name)
-                for name in tokens.vocabulary
-            }
-        )
+        names = [
+            self.find(name) or (None if _fold(name) in self._missing else name) for name in tokens.vocabulary
+        ]
+        return tokens if tuple(names) == tokens.vocabulary else Tokens.from_codes(names, tokens.codes)
 
     def begins_longer_name(self, text: str) -> bool:
         return any(_fold(name).startswith(_fold(text) + " ") for name in self.exact)
