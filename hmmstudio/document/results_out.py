@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from hmmstudio import core
 from hmmstudio.document.decoding import segments_of, select, sequence_log_likelihoods
-from hmmstudio.document.document import Document
+from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.i18n import _
 
@@ -19,6 +19,7 @@ _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _CELLS_AT_A_TIME = 200_000
 
 _Column = Callable[[slice], Iterable[str]]
+_Headed = tuple[str, _Column]
 
 
 class _Decoded(NamedTuple):
@@ -35,20 +36,16 @@ def steps_csv(
     sequences = _filled(document, sequences)
     offsets, path, gamma = _decoded(document, sequences)
     owners = np.repeat(np.arange(len(sequences)), np.diff(offsets))
-    headings = [_("sequence"), "t", _("observation"), _("true state"), _("Viterbi state")]
     columns = [
-        _names([each.name for each in sequences], owners),
-        _numbers(np.arange(len(path)) - offsets[owners] + 1),
-        _joined([each.observations for each in sequences]),
-        _joined([each.states or Tokens.missing(len(each)) for each in sequences]),
-        _names(document.states, path),
-        *map(_numbers, gamma.T),
+        (_("sequence"), _names([each.name for each in sequences], owners)),
+        ("t", _numbers(np.arange(len(path)) - offsets[owners] + 1)),
+        *_times(_("time"), sequences, slice(None)),
+        (_("observation"), _joined([each.observations for each in sequences])),
+        (_("true state"), _joined([each.states or Tokens.missing(len(each)) for each in sequences])),
+        (_("Viterbi state"), _names(document.states, path)),
+        *((f"γ({state})", _numbers(shares)) for state, shares in zip(document.states, gamma.T, strict=True)),
     ]
-    headings += [f"γ({state})" for state in document.states]
-    if any(each.times for each in sequences):
-        headings.append(_("time"))
-        columns.append(_times(sequences, slice(None)))
-    yield from _table(headings, columns, len(path))
+    yield from _table(columns, len(path))
 
 
 def segments_csv(
@@ -59,16 +56,18 @@ def segments_csv(
     offsets, path, gamma = _decoded(document, sequences)
     found = segments_of(path, gamma, offsets)
     sequence, state, start, stop, confidence = (np.asarray(field)[found.state >= 0] for field in found)
-    headings = [_("sequence"), _("state"), _("first step"), _("last step"), _("length"), _("mean γ")]
     columns = [
-        _names([each.name for each in sequences], sequence),
-        _names(document.states, state),
-        *map(_numbers, (start + 1, stop, stop - start, confidence)),
+        (_("sequence"), _names([each.name for each in sequences], sequence)),
+        (_("state"), _names(document.states, state)),
+        *_levels(document.parameters, state),
+        (_("first step"), _numbers(start + 1)),
+        (_("last step"), _numbers(stop)),
+        *_times(_("first time"), sequences, offsets[sequence] + start),
+        *_times(_("last time"), sequences, offsets[sequence] + stop - 1),
+        (_("length"), _numbers(stop - start)),
+        (_("mean γ"), _numbers(confidence)),
     ]
-    if any(each.times for each in sequences):
-        headings += [_("From"), _("To")]
-        columns += [_times(sequences, offsets[sequence] + steps) for steps in (start, stop - 1)]
-    yield from _table(headings, columns, len(state))
+    yield from _table(columns, len(state))
 
 
 def sequences_csv(
@@ -79,11 +78,11 @@ def sequences_csv(
     data, model = document.encode(sequences), document.parameters.model
     assert model is not None
     columns = [
-        _names([each.name for each in sequences], np.arange(len(sequences))),
-        _numbers(np.diff(data.offsets)),
-        _numbers(sequence_log_likelihoods(model, data), digits=15),
+        (_("sequence"), _names([each.name for each in sequences], np.arange(len(sequences)))),
+        (_("length"), _numbers(np.diff(data.offsets))),
+        (_("log-likelihood"), _numbers(sequence_log_likelihoods(model, data), digits=15)),
     ]
-    yield from _table([_("sequence"), _("length"), _("log-likelihood")], columns, len(sequences))
+    yield from _table(columns, len(sequences))
 
 
 def _filled(document: Document, sequences: Sequence[NamedSequence] | None) -> list[NamedSequence]:
@@ -120,8 +119,21 @@ def _names(names: Sequence[str], codes: NDArray[np.integer]) -> _Column:
     return lambda rows: map(cells.__getitem__, codes[rows].tolist())
 
 
-def _times(sequences: Sequence[NamedSequence], steps: slice | NDArray[np.intp]) -> _Column:
-    return _joined([each.times or Tokens.missing(len(each)) for each in sequences], steps)
+def _times(
+    heading: str, sequences: Sequence[NamedSequence], steps: slice | NDArray[np.intp]
+) -> list[_Headed]:
+    """No column, unless some steps have names such as years."""
+    if not any(each.times for each in sequences):
+        return []
+    return [(heading, _joined([each.times or Tokens.missing(len(each)) for each in sequences], steps))]
+
+
+def _levels(parameters: Parameters, states: NDArray[np.integer]) -> list[_Headed]:
+    """A learned state has only a number for a name, so its rate or mean tells the reader which one it is."""
+    if not parameters.is_numeric:
+        return []
+    heading = _("state's rate") if parameters.kind == "poisson" else _("state's mean")
+    return [(heading, _numbers(np.array([row.cells[0] for row in parameters.emission])[states]))]
 
 
 def _joined(parts: Sequence[Tokens], steps: slice | NDArray[np.intp] = slice(None)) -> _Column:
@@ -140,7 +152,8 @@ def _numbers(values: NDArray[np.number], digits: int = 10) -> _Column:
     return lambda rows: (form % value if math.isfinite(value) else "" for value in values[rows].tolist())
 
 
-def _table(headings: Sequence[str], columns: Sequence[_Column], height: int) -> Iterator[float | bytes]:
+def _table(headed: Sequence[_Headed], height: int) -> Iterator[float | bytes]:
+    headings, columns = zip(*headed, strict=True)
     # Without the mark, Excel reads UTF-8 in the system's old encoding.
     chunks = [codecs.BOM_UTF8, (",".join(map(_cell, headings)) + "\r\n").encode(errors="replace")]
     size = max(_CELLS_AT_A_TIME // len(columns), 1)

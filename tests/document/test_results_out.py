@@ -50,6 +50,23 @@ def test_the_three_boxes():
     assert float(rows(sequences_csv(document))[1][2]) == pytest.approx(math.log(0.130218))
 
 
+@pytest.mark.parametrize(("kind", "heading"), [("poisson", "state's rate"), ("gaussian", "state's mean")])
+def test_segments_of_numbers_say_what_the_state_is_and_when(kind, heading):
+    emission = core.Poisson([2, 30]) if kind == "poisson" else core.Gaussian([2, 30], [4, 4])
+    model = core.HMM([0.5, 0.5], [[0.5, 0.5]] * 2, emission, "ab")
+    years = NamedSequence("quakes", Tokens.of(["31", "28", "1"]), times=Tokens.of(["1900", "1901", "1902"]))
+    document = replace(Document.of(Parameters.of_model(model)), sequences=(years,))
+    assert [row[1:-1] for row in rows(segments_csv(document))] == [
+        ["state", heading, "first step", "last step", "first time", "last time", "length"],
+        ["b", "30", "1", "2", "1900", "1901", "2"],
+        ["a", "2", "3", "3", "1902", "1902", "1"],
+    ]
+    assert [row[1:4] for row in rows(steps_csv(document))[:2]] == [
+        ["t", "time", "observation"],
+        ["1", "1900", "31"],
+    ]
+
+
 def test_names_stay_text_and_numbers_stay_numbers():
     symbols = ["-1.5", '红,"白"', "@x", "never"]
     model = core.HMM([1], [[1]], core.Categorical([[0.5, 0.25, 0.25, 0]], symbols), ["-1+1"])
