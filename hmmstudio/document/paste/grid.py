@@ -4,13 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from hmmstudio.core.errors import HMMError
 from hmmstudio.document.numbers import parse_number
 from hmmstudio.i18n import Message
+from hmmstudio.teaching.refs import Table
 
-Table = Literal["start", "transition", "emission"]
 Grid = list[list[str]]
 
 ELISION = re.compile(r"\.\.\.|[…⋯⋮⋱]|\\[lcvd]?dots")
@@ -32,6 +31,10 @@ class Block:
     table: Table | None = None
     row_labels: tuple[str, ...] | None = None
     column_labels: tuple[str, ...] | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.rows[0])
 
     def transposed(self) -> "Block":
         return Block(tuple(zip(*self.rows, strict=True)), self.table, self.column_labels, self.row_labels)

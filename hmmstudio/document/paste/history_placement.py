@@ -13,7 +13,7 @@ from hmmstudio.teaching.refs import Ref, move
 def plan_histories(document: Document, block: Block, cursor: Ref) -> Plan:
     """From the cursor down. Whole rows start at the first column, wherever the cursor is."""
     histories, n_states = document.parameters.histories, len(document.states)
-    height, width = len(block.rows), len(block.rows[0])
+    height, width = block.shape
     top, left = histories.position(cursor.history), 0 if width == n_states else cursor.j
     if top + height > len(histories) or left + width > n_states:
         raise HMMError(Message("This is {h}×{w}, which does not fit from this cell on.", h=height, w=width))

@@ -13,8 +13,9 @@ from hmmstudio.document.paste.grid import Block, read_cells
 from hmmstudio.document.paste.later_changes import refuse_later_changes
 from hmmstudio.document.paste.leftovers import Leftovers, Piece, find_leftovers
 from hmmstudio.document.paste.literals import Group, Source
-from hmmstudio.document.paste.table_names import NAME_LENGTH, SYMBOLS, table_introduced, table_named
+from hmmstudio.document.paste.table_names import NAME_LENGTH, table_introduced, table_named
 from hmmstudio.i18n import Message
+from hmmstudio.teaching.refs import TABLE_LETTERS
 
 __all__ = ["MAX_CHARACTERS", "Block", "Reading", "check_size", "parse_matrices", "read_matrices"]
 
@@ -120,7 +121,9 @@ def _named_pieces(source: Source, outline: str) -> Iterator[Piece]:
         except HMMError as error:
             if not is_sure and not _FRACTIONAL.search(source.text, start, end):
                 continue
-            raise HMMError(Message("{name}: {cause}", name=SYMBOLS[table], cause=error.message)) from None
+            raise HMMError(
+                Message("{name}: {cause}", name=TABLE_LETTERS[table], cause=error.message)
+            ) from None
         if piece is None:
             # A = [a_ij] = [...] and A: np.ndarray = [...] keep their name.
             carried = table if re.fullmatch(r" *[■\w.]+ *=", outline[start:following]) else None

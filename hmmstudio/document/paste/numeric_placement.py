@@ -90,7 +90,7 @@ def plan_numbers(document: Document, text: str, cursor: Ref | None, table: Table
         return None
     parameters = document.parameters
     columns, n_states = parameters.columns("emission"), len(document.states)
-    height, width = len(block.rows), len(block.rows[0])
+    height, width = block.shape
     is_for_b = bool(table or NAMED_B.match(text) or _kind_headed(block))
     if cursor is not None and not is_for_b:
         top, left = parameters.in_grid(cursor)

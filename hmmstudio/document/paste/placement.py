@@ -6,28 +6,25 @@ from contextlib import suppress
 from dataclasses import replace
 
 from hmmstudio.core import HMMError
-from hmmstudio.document import edit_sequences, edit_structure, edit_values, hiding, reading
+from hmmstudio.document import edit_sequences, reading
 from hmmstudio.document.document import Document
-from hmmstudio.document.limits import MOST_STATES, check_shape
+from hmmstudio.document.limits import MOST_STATES
 from hmmstudio.document.paste.grid import Block, no_numbers
 from hmmstudio.document.paste.history_placement import plan_histories
-from hmmstudio.document.paste.labels import apply_labels, are_names, sources_for
+from hmmstudio.document.paste.labels import are_names
 from hmmstudio.document.paste.leftovers import Leftovers
 from hmmstudio.document.paste.matrices import Reading, check_size, parse_matrices, read_matrices
 from hmmstudio.document.paste.numeric_emission import block_of, take_named_columns
 from hmmstudio.document.paste.numeric_placement import (
-    from_chain,
     is_parameters,
-    kind_question,
     plan_columns,
     plan_numbers,
 )
 from hmmstudio.document.paste.plan import Option, Plan, joined
 from hmmstudio.document.paste.sequences import parse_sequence
-from hmmstudio.document.paste.sizes import has_blank_emission, resize_question, shape_of, sizes_for
-from hmmstudio.document.paste.stated_names import StatedNames, take_stated_names, with_stated_names
-from hmmstudio.document.problems import rescale_rounded_rows, transposed_note
-from hmmstudio.document.rearranging import has_placeholder_symbols
+from hmmstudio.document.paste.sizes import has_blank_emission
+from hmmstudio.document.paste.stated_names import StatedNames, take_stated_names
+from hmmstudio.document.paste.whole_tables import letters_of, paste_as, plan_whole_tables, typed_option
 from hmmstudio.document.rows import is_distribution, looks_transposed
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.i18n import Message
@@ -66,7 +63,7 @@ def as_sequence(document: Document, text: str) -> Tokens | None:
     if unknown or "=" in text:
         with suppress(HMMError):
             for block in parse_matrices(text):
-                signs = (block.table is not None, min(shape_of(block)) > 1)
+                signs = (block.table is not None, min(block.shape) > 1)
                 if any(signs) if unknown else all(signs) or block.table == "start":
                     return None
     return tokens
@@ -75,7 +72,7 @@ def as_sequence(document: Document, text: str) -> Tokens | None:
 def _holds_probabilities(text: str) -> bool:
     with suppress(HMMError):
         return any(
-            block.table or (min(shape_of(block)) > 1 and all(map(is_distribution, block.rows)))
+            block.table or (min(block.shape) > 1 and all(map(is_distribution, block.rows)))
             for block in parse_matrices(text)
         )
     return False
@@ -124,11 +121,11 @@ def _probabilities(document: Document, text: str, cursor: Ref | None, table: Tab
     if found.leftovers is None:
         return plan
     # Both buttons could read “Resize and paste”, so each names its tables.
-    choices = [(Message("Paste only {table}", table=_letters(blocks)), plan)]
+    choices = [(Message("Paste only {table}", table=letters_of(blocks)), plan)]
     if guessed := _in_free_tables(blocks, found.leftovers):
         with suppress(HMMError):
             whole = [*blocks, *guessed]
-            choices.insert(0, (_paste_as(whole), _exercise(document, whole, names, text)))
+            choices.insert(0, (paste_as(whole), _exercise(document, whole, names, text)))
     question = Message(
         "It is not clear where “{text}” belongs. To place it, write π =, A = or B = before its numbers.",
         text=found.leftovers.excerpt,
@@ -137,19 +134,11 @@ def _probabilities(document: Document, text: str, cursor: Ref | None, table: Tab
     return Plan(options, joined(question, choices[0][1].question or plan.question))
 
 
-def _letters(blocks: Sequence[Block]) -> str:
-    return ", ".join(TABLE_LETTERS[block.table] for block in blocks if block.table)
-
-
-def _paste_as(blocks: Sequence[Block]) -> Message:
-    return Message("Paste as {table}", table=_letters(blocks))
-
-
 def _in_free_tables(blocks: Sequence[Block], leftovers: Leftovers) -> list[Block]:
     """The leftover matrices in the tables that the paste does not name, or nothing if one has no room."""
     taken, guessed = {block.table for block in blocks}, []
     for block in leftovers.blocks:
-        height, width = shape_of(block)
+        height, width = block.shape
         suitable: Sequence[Table] = _MATRICES if height == width else ["emission"]
         free = [table for table in (_VECTORS if 1 in (height, width) else suitable) if table not in taken]
         if not free:
@@ -173,7 +162,7 @@ def _one_table(document: Document, found: Reading, table: Table, names: StatedNa
 
 
 def _exercise(document: Document, blocks: Sequence[Block], names: StatedNames, text: str) -> Plan:
-    plan = _whole_tables(document, blocks, names)
+    plan = plan_whole_tables(document, blocks, names)
     return replace(plan, options=tuple(_with_observations(option, text) for option in plan.options))
 
 
@@ -181,9 +170,9 @@ def _unnamed_matrix(document: Document, block: Block, cursor: Ref | None, names:
     plan_at_cursor = None if cursor is None else _at_cursor(document, block, cursor)
     if plan_at_cursor is not None:
         return plan_at_cursor
-    if shape_of(block) == (1, 1):
+    if block.shape == (1, 1):
         raise HMMError(Message("To paste a single number, first click the cell that it belongs in."))
-    return _a_or_b(document, block) or _whole_tables(
+    return _a_or_b(document, block) or plan_whole_tables(
         document, [replace(block, table=_by_shape(document, block))], names
     )
 
@@ -197,7 +186,7 @@ def _whole_document(document: Document, loaded: reading.Loaded, table: Table | N
     if table is not None:
         if not pasted.parameters.has_probabilities(table):
             return plan_columns(document, _table_of(pasted, table))
-        return _whole_tables(document, [_table_of(pasted, table)])
+        return plan_whole_tables(document, [_table_of(pasted, table)])
     option = Option(Message("Replace the document"), pasted, tuple(notes))
     if not document.states and not any(document.sequences):
         return Plan((option,))
@@ -222,21 +211,21 @@ def _a_or_b(document: Document, block: Block) -> Plan | None:
     # In a model being built by pasting, the first square matrix is A, and the second a B of any width.
     awaits_b = is_blank and any(row.cells[i] != 1 for i, row in enumerate(document.parameters.transition))
     could_be_b = awaits_b if is_blank else len(document.parameters.symbols) == size
-    if shape_of(block) != (size, size) or is_placed_by_labels or not could_be_b:
+    if block.shape != (size, size) or is_placed_by_labels or not could_be_b:
         return None
-    as_a, as_b = (_whole_tables(document, [replace(block, table=name)]).options[0] for name in _MATRICES)
+    as_a, as_b = (plan_whole_tables(document, [replace(block, table=name)]).options[0] for name in _MATRICES)
     options = [as_a, as_b]
     if awaits_b:
         # B may have come first, and been taken for A.
         earlier = Block(_table_of(document, "transition").rows, "emission")
-        moved = _whole_tables(document, [earlier]).options[0].document
-        swapped = _whole_tables(moved, [replace(block, table="transition")]).options[0]
+        moved = plan_whole_tables(document, [earlier]).options[0].document
+        swapped = plan_whole_tables(moved, [replace(block, table="transition")]).options[0]
         options.append(replace(swapped, label=Message("Paste as A, and move the old A to B")))
     return Plan(tuple(options), Message("This {size}×{size} matrix could be A or B.", size=size))
 
 
 def _by_shape(document: Document, block: Block) -> Table:
-    height, width = shape_of(block)
+    height, width = block.shape
     if 1 in (height, width):
         return "start"
     rows, columns = block.row_labels, block.column_labels
@@ -250,7 +239,7 @@ def _by_shape(document: Document, block: Block) -> Table:
 def _at_cursor(document: Document, block: Block, cursor: Ref) -> Plan | None:
     """None if the block has no business at the cursor, and should go by its shape."""
     parameters = document.parameters
-    height, width = shape_of(block)
+    height, width = block.shape
     row, column = parameters.in_grid(cursor)
     table_width = len(parameters.columns(cursor.table))
     is_vector = 1 in (height, width) and height != width
@@ -260,7 +249,7 @@ def _at_cursor(document: Document, block: Block, cursor: Ref) -> Plan | None:
         if is_vector and (len(cells) == len(document.states) or is_distribution(cells)):
             return None
     elif (height, width) == (len(document.states), table_width):
-        return _whole_tables(document, [replace(block, table=cursor.table)])
+        return plan_whole_tables(document, [replace(block, table=cursor.table)])
     elif height == 1 and width == table_width:
         return Plan((_cells(document, block, parameter(cursor.table, cursor.i, 0)),))
     is_complete = 2 * sum(map(is_distribution, block.rows)) >= height or looks_transposed(block.rows)
@@ -272,7 +261,7 @@ def _at_cursor(document: Document, block: Block, cursor: Ref) -> Plan | None:
     # What is left looks like a whole matrix of another size, or like some whole rows of this one.
     as_rows = (_cells(document, block, cursor),) if fits and cursor.j + width <= table_width else ()
     if cursor.quantity == "emission" or (cursor.quantity == "transition" and height == width):
-        plan = _whole_tables(document, [replace(block, table=cursor.table)])
+        plan = plan_whole_tables(document, [replace(block, table=cursor.table)])
         return replace(plan, options=plan.options + as_rows)
     return Plan(as_rows) if as_rows and cursor.quantity == "transition" and width == table_width else None
 
@@ -284,57 +273,7 @@ def _cells(document: Document, block: Block, corner: Ref) -> Option:
         for i, cells in enumerate(block.rows)
         for j, cell in enumerate(cells)
     }
-    return _typed(Message("Paste into the cells"), document, values)
-
-
-def _typed(label: Message, document: Document, values: dict[Ref, float]) -> Option:
-    rows = dict.fromkeys((ref.table, ref.i) for ref in values)
-    document, notes = rescale_rounded_rows(edit_values.type_values(document, values), rows)
-    return Option(label, document, tuple(notes))
-
-
-def _whole_tables(document: Document, blocks: Sequence[Block], names: StatedNames | None = None) -> Plan:
-    blocks = [
-        block.transposed() if block.table == "start" and len(block.rows) > 1 else block for block in blocks
-    ]
-    for k, block in enumerate(blocks):
-        height, width = shape_of(block)
-        # A square one is pasted as it is, and its drafts offer the same repair.
-        if block.table == "emission" and height != width and looks_transposed(block.rows):
-            turned = _whole_tables(document, [*blocks[:k], block.transposed(), *blocks[k + 1 :]], names)
-            option = replace(turned.options[0], label=Message("Transpose"))
-            return Plan((option,), joined(transposed_note("emission"), turned.question))
-    is_chain = document.parameters.is_chain
-    if is_chain and any(block.table == "emission" for block in blocks):
-        return from_chain(document, _whole_tables(hiding.with_blank_emission(document), blocks, names))
-    if document.parameters.is_numeric and any(block.table == "emission" for block in blocks):
-        # Placeholders, because the sequences must not lose the numbers that B has no column for.
-        blank = edit_structure.change_kind(replace(document, sequences=()), "categorical")
-        plan = _whole_tables(replace(blank, sequences=document.sequences), blocks, names)
-        return replace(plan, question=kind_question(document))
-    names = names or {}
-    blocks = with_stated_names(blocks, names)
-    n_states, n_symbols = sizes_for(document, blocks)
-    check_shape(n_states, n_symbols)
-    states = sources_for(document, "state", blocks, n_states)
-    symbols = [] if is_chain else sources_for(document, "symbol", blocks, n_symbols)
-    question = resize_question(document, states, symbols)
-    label = Message("Resize and paste") if question else _paste_as(blocks)
-    document = document if is_chain else edit_structure.rearrange(document, "symbol", symbols)
-    document = edit_structure.rearrange(document, "state", states)
-    values: dict[Ref, float] = {}
-    for block in blocks:
-        assert block.table is not None
-        document, rows, columns = apply_labels(document, block)
-        values |= {
-            parameter(block.table, i, j): cell
-            for i, cells in zip(rows, block.rows, strict=True)
-            for j, cell in zip(columns, cells, strict=True)
-        }
-    # With no B in the paste to label, only columns that have no names yet take the stated ones.
-    if len(names.get("symbol", ())) == n_symbols and has_placeholder_symbols(document):
-        document = edit_structure.rename(document, "symbol", dict(enumerate(names["symbol"])))
-    return Plan((_typed(label, document, values),), question)
+    return typed_option(Message("Paste into the cells"), document, values)
 
 
 def _with_observations(option: Option, text: str) -> Option:

@@ -12,17 +12,11 @@ from hmmstudio.document.rearranging import has_placeholder_symbols
 from hmmstudio.i18n import Message
 
 
-def shape_of(block: Block) -> tuple[int, int]:
-    return len(block.rows), len(block.rows[0])
-
-
 def sizes_for(document: Document, blocks: Sequence[Block]) -> tuple[int, int]:
-    heights, n_symbols = (
-        set(),
-        (len(document.symbols) or 2) if document.parameters.kind == "categorical" else 0,
-    )
+    heights = set()
+    n_symbols = (len(document.symbols) or 2) if document.parameters.kind == "categorical" else 0
     for block in blocks:
-        height, width = shape_of(block)
+        height, width = block.shape
         if block.table == "start" and height != 1:
             raise HMMError(
                 Message("π must be one row or one column, but this is {h}×{w}.", h=height, w=width)

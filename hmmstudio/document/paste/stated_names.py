@@ -93,7 +93,7 @@ def with_stated_names(blocks: Sequence[Block], names: StatedNames) -> list[Block
         return listed if len(listed) == size and not labels_of(block, kind) else None
 
     def labelled(block: Block) -> Block:
-        height, width = len(block.rows), len(block.rows[0])
+        height, width = block.shape
         if block.table == "start":
             return replace(block, column_labels=block.column_labels or fitting("state", block, width))
         symbols = fitting("symbol", block, width) if block.table == "emission" else None

@@ -3,11 +3,10 @@
 import re
 import unicodedata
 
-from hmmstudio.document.paste.grid import Table
 from hmmstudio.document.paste.latex import strip_markup
+from hmmstudio.teaching.refs import Table
 
 NAME_LENGTH = 80
-SYMBOLS: dict[Table, str] = {"start": "π", "transition": "A", "emission": "B"}
 _NOUN = r"(?:[ _]?(?:mat(?:rix)?|prob(?:a|s|ability|abilities)?|p|dist(?:ribution)?|vec(?:tor)?|table))"
 
 

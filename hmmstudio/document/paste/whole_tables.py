@@ -1,0 +1,81 @@
+"""Pasted matrices as whole tables of a model, which is resized and renamed to take them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hmmstudio.document import edit_structure, edit_values, hiding
+from hmmstudio.document.document import Document
+from hmmstudio.document.limits import check_shape
+from hmmstudio.document.paste.grid import Block
+from hmmstudio.document.paste.labels import apply_labels, sources_for
+from hmmstudio.document.paste.numeric_placement import (
+    from_chain,
+    kind_question,
+)
+from hmmstudio.document.paste.plan import Option, Plan, joined
+from hmmstudio.document.paste.sizes import resize_question, sizes_for
+from hmmstudio.document.paste.stated_names import StatedNames, with_stated_names
+from hmmstudio.document.problems import rescale_rounded_rows, transposed_note
+from hmmstudio.document.rearranging import has_placeholder_symbols
+from hmmstudio.document.rows import looks_transposed
+from hmmstudio.i18n import Message
+from hmmstudio.teaching.refs import TABLE_LETTERS, Ref, parameter
+
+
+def plan_whole_tables(document: Document, blocks: Sequence[Block], names: StatedNames | None = None) -> Plan:
+    """Every block must name its table."""
+    blocks = [
+        block.transposed() if block.table == "start" and len(block.rows) > 1 else block for block in blocks
+    ]
+    for k, block in enumerate(blocks):
+        height, width = block.shape
+        # A square one is pasted as it is, and its drafts offer the same repair.
+        if block.table == "emission" and height != width and looks_transposed(block.rows):
+            turned = plan_whole_tables(document, [*blocks[:k], block.transposed(), *blocks[k + 1 :]], names)
+            option = replace(turned.options[0], label=Message("Transpose"))
+            return Plan((option,), joined(transposed_note("emission"), turned.question))
+    is_chain = document.parameters.is_chain
+    if is_chain and any(block.table == "emission" for block in blocks):
+        return from_chain(document, plan_whole_tables(hiding.with_blank_emission(document), blocks, names))
+    if document.parameters.is_numeric and any(block.table == "emission" for block in blocks):
+        # Placeholders, because the sequences must not lose the numbers that B has no column for.
+        blank = edit_structure.change_kind(replace(document, sequences=()), "categorical")
+        plan = plan_whole_tables(replace(blank, sequences=document.sequences), blocks, names)
+        return replace(plan, question=kind_question(document))
+    names = names or {}
+    blocks = with_stated_names(blocks, names)
+    n_states, n_symbols = sizes_for(document, blocks)
+    check_shape(n_states, n_symbols)
+    states = sources_for(document, "state", blocks, n_states)
+    symbols = [] if is_chain else sources_for(document, "symbol", blocks, n_symbols)
+    question = resize_question(document, states, symbols)
+    label = Message("Resize and paste") if question else paste_as(blocks)
+    document = document if is_chain else edit_structure.rearrange(document, "symbol", symbols)
+    document = edit_structure.rearrange(document, "state", states)
+    values: dict[Ref, float] = {}
+    for block in blocks:
+        assert block.table is not None
+        document, rows, columns = apply_labels(document, block)
+        values |= {
+            parameter(block.table, i, j): cell
+            for i, cells in zip(rows, block.rows, strict=True)
+            for j, cell in zip(columns, cells, strict=True)
+        }
+    # With no B in the paste to label, only columns that have no names yet take the stated ones.
+    if len(names.get("symbol", ())) == n_symbols and has_placeholder_symbols(document):
+        document = edit_structure.rename(document, "symbol", dict(enumerate(names["symbol"])))
+    return Plan((typed_option(label, document, values),), question)
+
+
+def typed_option(label: Message, document: Document, values: dict[Ref, float]) -> Option:
+    rows = dict.fromkeys((ref.table, ref.i) for ref in values)
+    document, notes = rescale_rounded_rows(edit_values.type_values(document, values), rows)
+    return Option(label, document, tuple(notes))
+
+
+def letters_of(blocks: Sequence[Block]) -> str:
+    return ", ".join(TABLE_LETTERS[block.table] for block in blocks if block.table)
+
+
+def paste_as(blocks: Sequence[Block]) -> Message:
+    return Message("Paste as {table}", table=letters_of(blocks))
