@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from hmmstudio import core
+from hmmstudio.document.document import Parameters
 from hmmstudio.i18n import _
 from hmmstudio.teaching.facts import FactsStory
 from hmmstudio.teaching.numbers import Formatter
@@ -40,7 +41,8 @@ def print_facts(console: Console, results: Results) -> None:
                 order=results.model.order,
             )
         )
-    story = FactsStory(Results(chain, results.codes[:0], {}), Options())
+        results = Results(chain, results.codes[:0], Parameters.of_model(chain).values)
+    story = FactsStory(results, Options())
     console.print(*(str(step.sentence) for step in story.remarks), sep="\n", end="\n\n")
     for title, states, columns, number_at in story.tables:
         if len(columns) > _WIDEST_TABLE or len(states) > _LONGEST_TABLE:

@@ -1,16 +1,12 @@
 """`hmmstudio fit`: from a data file to a document that holds a fitted model and its sequences."""
 
 import json
-import math
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import Progress
-
 from hmmstudio.cli.data import DataFile, print_notes
+from hmmstudio.cli.output import finite, progress_bar
 from hmmstudio.cli.solve import describe_states
 from hmmstudio.core import HMMError
 from hmmstudio.document import writing
@@ -94,10 +90,9 @@ def _test_options(asked: ImportOptions, found: Preview, is_counted: bool) -> Imp
 
 
 def _with_progress(work: Iterator[float | Fitted]) -> Fitted:
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task(_("Learning"), total=1)
+    with progress_bar(_("Learning")) as show:
         while not isinstance(item := next(work), Fitted):
-            bar.update(task, completed=item)
+            show(item)
     return item
 
 
@@ -138,9 +133,6 @@ def _choice_note(document: Document) -> Message:
 
 
 def _as_json(fitted: Fitted, scores: Evaluation | None) -> dict[str, object]:
-    def finite(value: float) -> float | None:
-        return value if math.isfinite(value) else None
-
     answers: dict[str, object] = {"log_likelihood": finite(fitted.log_likelihood)}
     if scores:
         shares = {

@@ -1,9 +1,9 @@
 """`hmmstudio homework`: a variant for each student, with questions and answers, and with no display."""
 
 import os
-import sys
 from pathlib import Path
 
+from hmmstudio.cli.output import progress_bar
 from hmmstudio.core import HMMError
 from hmmstudio.document.homework import Homework, write_folder
 from hmmstudio.gui.launch import diagnosis
@@ -33,16 +33,12 @@ def write_homework(homework: Homework, folder: Path, overwrite: bool, formatter:
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise HMMError(diagnosis(str(error), needs_display=False)) from error
-    from rich.console import Console
-    from rich.progress import Progress
-
     from hmmstudio.figures.homework_pdf import homework_files
 
     _application = QApplication(["hmmstudio"])
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
-        task = progress.add_task(_("Exporting…"), total=1)
+    with progress_bar(_("Exporting…")) as show:
         for item in homework_files(homework, formatter):
-            write_folder(folder, item) if isinstance(item, dict) else progress.update(task, completed=item)
+            write_folder(folder, item) if isinstance(item, dict) else show(item)
     print(
         _(
             "Wrote the questions, the answers and the variants ({count}) to {folder}.",

@@ -14,6 +14,7 @@ from rich.table import Table
 from hmmstudio import core, i18n
 from hmmstudio.cli.chain import facts_as_json, path_as_json, print_facts, print_product
 from hmmstudio.cli.data import DataFile, print_notes
+from hmmstudio.cli.output import finite
 from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.examples import PREFIX, load_any
 from hmmstudio.document.problems import model_problems, sequence_problem
@@ -98,9 +99,6 @@ def _solutions(document: Document, model_file: str, data_file: str) -> list[Resu
 
 
 def _as_json(solutions: list[Results]) -> dict[str, object]:
-    def finite(value: float) -> float | None:
-        return value if math.isfinite(value) else None
-
     likelihoods, sequences = [], list[dict[str, object]]()
     for results in solutions:
         likelihoods.append(core.log_likelihood(results.model, results.data))
