@@ -7,7 +7,9 @@ from PySide6.QtGui import QColor
 
 from hmmstudio.figures.curves import box_around, clamp, from_qpoint, qpoint
 from hmmstudio.figures.ink import Ink, Type, text_width
+from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.practice import Blanks, Report
+from hmmstudio.teaching.practice.answers import read_figure
 from hmmstudio.teaching.refs import Ref
 
 _HEAD = 24
@@ -94,10 +96,17 @@ class AnswersFigure:
                 dashed=ref in ink.lit,
             )
             style = Type(ink.size.sentence_text) if cell.height() > 34 else self.style
-            ink.text(from_qpoint(cell.center()), answers.get(ref, ""), style, width=cell.width() - 8)
+            text = self._fitted(answers.get(ref, ""), style, cell.width() - 8)
+            ink.text(from_qpoint(cell.center()), text, style, width=cell.width() - 8)
             ink.hit(cell, ref)
             if mark is not None and colour is not None:
                 self._paint_badge(from_qpoint(cell.topRight()) + complex(-4, 4), mark.verdict, colour)
+
+    def _fitted(self, text: str, style: Type, width: float) -> str:
+        """The start of a long expression says less than its value."""
+        if text_width(text, style) <= width or not (figure := read_figure(text)):
+            return text
+        return "= " + self.ink.fitted(Number.real(figure.value), style, width - text_width("= ", style))
 
     def _paint_badge(self, centre: complex, verdict: str, colour: QColor) -> None:
         ink = self.ink

@@ -63,7 +63,7 @@ _NAMES: dict[Quantity, str] = {
     "new_start": "~π_[{j}]",
     "new_transition": "~a_[{ij}]",
     "new_emission": "~b_[{i}](§)",
-    "spread": "p_[{t}]({i})",
+    "spread": "p_[{i}]^[({t})]",
     "power": "a_[{ij}]^[({t})]",
     "stationary": "w_[{i}]",
     "passage": "m_[{ij}]",
@@ -79,6 +79,7 @@ _NAMES: dict[Quantity, str] = {
 # The columns of B, for each kind of emission that has no symbols.
 _MOMENTS = {"gaussian": ("μ_[{i}]", "σ_[{i}]^[2]"), "poisson": ("λ_[{i}]",)}
 _LI_HANG = {"Q": "I", "q": "i", "S": "q"}
+LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _PARTS = re.compile(r"([_^])\[(.*?)\]|(~?)((?<![a-z])[A-Za-zα-ωΛ](?![a-z]))|(§)|(max |[^_^~§A-Za-zα-ωΛ]+)")
 
 

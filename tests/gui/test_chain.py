@@ -9,7 +9,7 @@ from hmmstudio.teaching.refs import Ref, move
 def test_the_distribution_is_stepped_on_the_graph(new_user):
     user = new_user("eat-play-sleep")
     user.keys("Home", "Right", "Right")
-    assert user.working == "p2(1) = 0.6 × 0.2 + 0.2 × 0.1 + 0.2 × 0.4 = 0.22"
+    assert user.working == "p1(2) = 0.6 × 0.2 + 0.2 × 0.1 + 0.2 × 0.4 = 0.22"
     user.keys("Right", "Right")
     user.click(user.graph, user.spot(user.graph, Ref("spread", 1, 2)))
     assert user.working.endswith("= 0.38")

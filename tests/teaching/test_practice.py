@@ -13,7 +13,7 @@ from scipy import stats
 from hmmstudio import core
 from hmmstudio.document.examples import load_example
 from hmmstudio.teaching.numbers import Formatter
-from hmmstudio.teaching.practice import EXERCISES, check, hidden_by, hint, sheet
+from hmmstudio.teaching.practice import EXERCISES, check, hidden_by, hint, plain_name, sheet
 from hmmstudio.teaching.practice.generator import draw
 from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.results import Results
@@ -67,6 +67,17 @@ def test_the_published_tables_are_right(boxes):
             "right",
             ["0.0147", ".015", "0.01", "147/10000", "1.47e-2", "1.47×10^-2", "1.47 x 10^(-2)", "1.5×10⁻²"],
         ),
+        (
+            "right",
+            ["0.042*0.5*0.7", "(0.042 × 0.5)·0.7", "0.021x0.7", "[0.01+0.011]*(1-0.3)", "4.2e-2×0.7÷2"],
+        ),
+        ("right", ["（0.042＊0.5）×0.7", "4.2×10^-2*35%", "0.0442*0.333", "0.042*7/20"]),
+        ("wrong", ["0.042*0.5", "0.01+0.011*0.7", "0.04*0.4", "0.04420*0.3330", "1.00-0.99", "0*0.5"]),
+        (
+            "unreadable",
+            ["0.5*", "*0.5", "(0.5", "0.5)", "(0.5]", "()", "0.5 0.4", "2**3", "1/(1-1)", "abs(1)"],
+        ),
+        ("unreadable", ["1e300*1e300", "(" * 159, "(" * 500 + "1" + ")" * 500]),
         ("right", ["1.47%", "０．０１４７", "0。0147", "0,0147", " = 0.014700 "]),
         ("wrong", ["0", "0.0", "0.00", "0.014", "0.0148", "0.010", "1/68", "-0.0147", "1e300", "1e-999"]),
         ("unreadable", ["x", "1/0", "0.01.47", "nan", "inf", "1e999", "10²", "1½", "9" * 500]),
@@ -91,6 +102,38 @@ def test_later_cells_follow_from_an_error_even_across_blank_ones(boxes):
     assert verdicts(boxes, answers) == ["wrong", "follows", "follows"]
     assert report.marks[report.first_wrong].causes == ()
     assert "no common mistake" in str(report.marks[report.first_wrong].sentence)
+
+
+def test_working_may_be_typed_as_the_textbook_writes_it(boxes):
+    first, second = Ref("alpha", 0, 0), Ref("alpha", 1, 0)
+    answers = {first: "0.2*0.5", second: "(0.1×0.5+0.16×0.3+0.28×0.2)×0.5", P: "0.0419+0.0355+0.0528"}
+    assert set(verdicts(boxes, answers)) == {"right"}
+    assert check(boxes, {second: "0.1×0.5+0.16×0.3+0.28×0.2"}).marks[second].causes == ("no_emission",)
+
+
+def test_cells_that_follow_are_explained_only_when_there_are_some(boxes):
+    assert check(boxes, ALPHA).on_following is None
+    assert "amber" in str(
+        check(boxes, {Ref("alpha", 0, 0): "0.13", Ref("alpha", 1, 0): "0.0845"}).on_following
+    )
+
+
+@pytest.mark.parametrize("place", ["alpha", "column"])
+def test_a_column_left_over_from_a_corrected_mistake_is_recognised(place):
+    results = results_of(
+        core.HMM([0.6, 0.4], [[0.7, 0.3], [0.1, 0.9]], core.Categorical([[0.8, 0.2], [0.3, 0.7]])), [0, 1, 0]
+    )
+    # With Aᵀ, α₂ = (0.0744, 0.1092). From that, α₃ with Aᵀ again, or with A.
+    third = {"alpha": "0.0679 0.0317", "column": "0.0504 0.0362"}[place]
+    report = check(results, table("alpha", "0.48 0.12", "0.0696 0.1764", third))
+    for i in (0, 1):
+        mark = report.marks[Ref("alpha", 2, i)]
+        assert (mark.verdict, mark.is_left_over, mark.causes) == ("wrong", True, ("transposed",))
+        assert "Work it out again" in str(mark.sentence)
+
+
+def test_a_star_is_plain_in_plain_text(boxes):
+    assert [plain_name(ref, boxes) for ref in (Ref("path", 2), BEST)] == ["i₃*", "P*"]
 
 
 def test_two_mistakes_that_fit_are_both_named(boxes):

@@ -10,6 +10,7 @@ import pytest
 from hmmstudio import core
 from hmmstudio.teaching.practice import EXERCISES, check
 from hmmstudio.teaching.practice.generator import draw
+from hmmstudio.teaching.refs import Ref
 from tests.teaching.students import Student, significant, without_zeros
 from tests.teaching.telling import results_of
 
@@ -92,3 +93,25 @@ def test_a_planted_mistake_is_located_and_named(mistake):
     standard = 0.94 if mistake == "wrong_time" else 0.95
     # A small run has too few cases to hold each mistake to the full standard.
     assert tally[True] >= (standard if COUNT >= 1000 else 0.85) * tally.total()
+
+
+def test_a_cell_left_over_from_a_corrected_mistake_is_named_and_a_stray_number_seldom_is():
+    tally = Counter()
+    for seed in range(COUNT):
+        results, random = problem(seed), Random(seed)
+        exercise, table = random.choice(SWEEPS)
+        honest, t = Student(results).does(exercise), random.randrange(2, results.length)
+        corrected = {ref: text for ref, text in honest.items() if ref.quantity == table and ref.t < t}
+        ref = Ref(table, t, random.randrange(results.n_states))
+        for mistake in ("transposed", "no_emission", "wrong_state", "no_start"):
+            text = Student(results, mistake, table).does(exercise)[ref]
+            mark = check(results, corrected | {ref: text}).marks[ref]
+            tally["left over"] += mark.verdict == "wrong"
+            tally["named"] += mistake in mark.causes
+        stray = significant(
+            Fraction(honest[ref]) * Fraction(random.choice([*range(50, 95), *range(106, 150)]), 100)
+        )
+        tally["stray"] += check(results, corrected | {ref: stray}).marks[ref].is_left_over
+    print(f"\n{tally}")
+    assert tally["named"] >= 0.95 * tally["left over"]
+    assert tally["stray"] <= 0.15 * COUNT

@@ -1,4 +1,4 @@
-"""Reading one typed answer: a number with the rounding that its digits tell, or a state."""
+"""Reading one typed answer: a number or a sum of products, with the rounding that its digits tell, or a state."""
 
 import math
 import re
@@ -8,6 +8,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from hmmstudio.teaching.practice.arithmetic import Rounded, evaluate
+
 _RAISED = re.compile("[⁻⁺]?[⁰¹²³⁴-⁹]+")
 _POWER = re.compile(r"\s*(?:[×xX*·⋅]|\\times)\s*10\s*(?:\^|\*\*)\s*[({]?\s*([-+]?\d+)\s*[)}]?")
 _DECIMAL = re.compile(r"([-+]?(?:\d{1,40}(?:\.\d{0,60})?|\.\d{1,60})(?:[eE][-+]?\d{1,3})?)\s*(%?)", re.ASCII)
@@ -16,6 +18,15 @@ _NUMBERED_STATE = re.compile(r"(?:[qs]_?)?(\d{1,3})", re.ASCII)
 _SIGNS = str.maketrans({"−": "-", "–": "-", "。": ".", ",": "."})
 # No rounding at all, in effect.
 _EXACT_DIGITS = 12
+_OPERATORS = str.maketrans(dict.fromkeys("×xX·⋅∗", "*") | dict.fromkeys("÷⁄", "/"))
+# The sign of an exponent is no operator.
+_OPERATOR = re.compile(r"([*/()\[\]]|(?<![eE])[-+])")
+# This also bounds the depth of brackets.
+_LONGEST_EXPRESSION = 160
+# A shorter number in an expression is most likely one of the model's, and so exact.
+_ROUNDED_DIGITS = 3
+# A difference of two near numbers would otherwise fit anything.
+_MOST_RELATIVE_SLACK = 0.02
 
 
 class Figure(NamedTuple):
@@ -42,6 +53,30 @@ def read_figure(text: str) -> Figure | None:
     plain = _POWER.sub(r"e\1", plain).strip().lstrip("=≈ ")
     if (fraction := _FRACTION.fullmatch(plain)) and int(fraction[2]):
         return Figure(int(fraction[1]) / int(fraction[2]), 0, _EXACT_DIGITS, _EXACT_DIGITS)
+    return _read_decimal(plain) or _read_expression(plain)
+
+
+def _read_expression(plain: str) -> Figure | None:
+    if len(plain) > _LONGEST_EXPRESSION:
+        return None
+    parts = [part.strip() for part in _OPERATOR.split(plain.translate(_OPERATORS)) if part.strip()]
+    figures = {part: figure for part in parts if (figure := _read_decimal(part))}
+    numbers = {
+        part: Rounded(figure.value, figure.slack * (figure.digits >= _ROUNDED_DIGITS and figure.decimals > 0))
+        for part, figure in figures.items()
+    }
+    total = evaluate(numbers.get(part, part) for part in parts)
+    if total is None or not math.isfinite(total.value + total.slack):
+        return None
+    return Figure(
+        total.value,
+        min(total.slack, abs(total.value) * _MOST_RELATIVE_SLACK),
+        max(figure.digits for figure in figures.values()),
+        max(figure.decimals for figure in figures.values()),
+    )
+
+
+def _read_decimal(plain: str) -> Figure | None:
     if not (decimal := _DECIMAL.fullmatch(plain)):
         return None
     number = Decimal(decimal[1]).scaleb(-2 if decimal[2] else 0)

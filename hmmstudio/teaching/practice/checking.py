@@ -10,7 +10,15 @@ from typing import Literal
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.practice.answers import Figure, State, read_figure, read_state
 from hmmstudio.teaching.practice.exercises import require
-from hmmstudio.teaching.practice.mistakes import NONE, Cause, Slip, sentence_for, slips_before, slips_in
+from hmmstudio.teaching.practice.mistakes import (
+    NONE,
+    Cause,
+    Slip,
+    histories_of,
+    sentence_for,
+    slips_before,
+    slips_in,
+)
 from hmmstudio.teaching.practice.replay import Given, Replay, States
 from hmmstudio.teaching.practice.sheets import Blanks, in_working_order
 from hmmstudio.teaching.practice.spans import Habit, Span, habits_behind, hull, overlap
@@ -38,19 +46,21 @@ class Mark:
     verdict: Verdict
     # For a wrong answer, every known mistake that gives it.
     causes: tuple[Cause, ...] = ()
+    # Whether they were made in earlier cells that are right by now.
+    is_left_over: bool = False
 
     @property
     def sentence(self) -> Message:
         """It never holds the right value."""
         if self.verdict == "wrong":
-            return sentence_for(self.causes)
+            return sentence_for(self.causes, self.is_left_over)
         if self.verdict == "follows":
             return Message("This follows correctly from an earlier error. Put that right first.")
         if self.verdict == "right":
             return Message("This is right.")
         if self.ref.quantity in _STATES:
             return Message("This is not a state. Type its name, or its number counting from 1.")
-        return Message("This is not a number. Write it as 0.25, 1/4, 25% or 2.5e-3.")
+        return Message("This is not a number. Write it as 0.25, 1/4, 25%, 2.5e-3 or 0.5*0.4+0.05.")
 
 
 @dataclass(frozen=True)
@@ -61,6 +71,16 @@ class Report:
     @property
     def first_wrong(self) -> Ref | None:
         return next((ref for ref, mark in self.marks.items() if mark.verdict == "wrong"), None)
+
+    @property
+    def on_following(self) -> Message | None:
+        """What the amber cells mean, if there are any."""
+        if not self.count("follows"):
+            return None
+        return Message(
+            "An amber cell with an arrow is worked correctly, but from an earlier wrong cell. "
+            "Put that one right, then work the amber cells out again."
+        )
 
     def within(self, tables: Iterable[Blanks]) -> "Report":
         """Only the marks of one sheet."""
@@ -92,13 +112,19 @@ def check(results: Results, answers: Mapping[Ref, str]) -> Report:
 
 def _narrowed(marks: dict[Ref, Mark]) -> dict[Ref, Mark]:
     """Where several mistakes fit a cell, but other cells show just one of them beyond doubt, it is that one."""
-    certain = Counter(mark.causes[0] for mark in marks.values() if len(mark.causes) == 1)
+    certain = Counter(
+        mark.causes[0] for mark in marks.values() if len(mark.causes) == 1 and not mark.is_left_over
+    )
 
     def narrowed(mark: Mark) -> Mark:
         shown = tuple(cause for cause in mark.causes if certain[cause])
         return replace(mark, causes=shown) if len(shown) == 1 else mark
 
     return {ref: narrowed(mark) if len(mark.causes) > 1 else mark for ref, mark in marks.items()}
+
+
+def _is_telling(figure: Figure) -> bool:
+    return bool(figure.value) and (figure.digits >= _TELLING_DIGITS or not figure.slack)
 
 
 class _Marker:
@@ -131,7 +157,7 @@ class _Marker:
         if not fits and any(math.isclose(figure.value, way[1], rel_tol=_FURTHEST_DRIFT) for way in ways):
             habits = habits_behind(figure, ref.quantity in _SHARES)
             # Every further habit is a further chance of naming a mistake that was not made.
-            for habit in habits if slip == NONE else habits[:1]:
+            for habit in habits if slip == throughout == NONE else habits[:1]:
                 ways = self.replay(source, habit, throughout).ways(ref, slip)
                 if fits := [fit for way in ways if (fit := overlap(figure, way))]:
                     break
@@ -153,10 +179,12 @@ class _Marker:
             self.known["own"][ref] = hull([written, own])
             return Mark(ref, "follows")
         fits = self._mistakes(ref, figure)
+        left_over = {} if fits else self._left_over(ref, figure)
+        fits |= left_over
         rounding = (figure.value - figure.slack, figure.value + figure.slack)
         self.known["own"][ref] = hull([written, *(fits.values() or [rounding])])
         self.has_erred = True
-        return Mark(ref, "wrong", tuple(fits))
+        return Mark(ref, "wrong", tuple(fits), bool(left_over))
 
     def _mistakes(self, ref: Ref, figure: Figure) -> dict[Cause, Span]:
         fits: dict[Cause, Span] = {}
@@ -174,10 +202,23 @@ class _Marker:
             moved = figure._replace(value=figure.value * scale, slack=figure.slack * scale)
             if fit := self.fit("own", ref, moved, Slip("decimal_point")):
                 fits["decimal_point"] = (fit[0] / scale, fit[1] / scale)
-        if not fits and own.blanks_read > blanks_read and figure.digits >= _TELLING_DIGITS:
+        if not fits and own.blanks_read > blanks_read and _is_telling(figure):
             for slip in slips_before(ref.quantity):
                 if slip.cause and (fit := self.fit("own", ref, figure, slip, slip)):
                     fits[slip.cause] = fit
+        return fits
+
+    def _left_over(self, ref: Ref, figure: Figure) -> dict[Cause, Span]:
+        """The mistakes that give the figure once the student's corrections are set aside."""
+        fits: dict[Cause, Span] = {}
+        if not _is_telling(figure) or all(cell[:2] == ref[:2] for cell in self.known["right"]):
+            return fits
+        for histories in histories_of(ref, self.results.length):
+            for slip, before in histories:
+                if before.cause and (fit := self.fit("exact", ref, figure, slip, before)):
+                    fits[before.cause] = fit
+            if fits:
+                break
         return fits
 
     def states(self, typed: Mapping[Ref, State]) -> dict[Ref, Mark]:

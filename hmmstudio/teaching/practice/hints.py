@@ -6,7 +6,7 @@ from hmmstudio.core import HMMError
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.backward import BackwardStory
 from hmmstudio.teaching.forward import ForwardStory
-from hmmstudio.teaching.notation import name_of
+from hmmstudio.teaching.notation import LOWERED, name_of
 from hmmstudio.teaching.posterior import PosteriorStory
 from hmmstudio.teaching.practice.exercises import Exercise, require
 from hmmstudio.teaching.practice.sheets import in_working_order
@@ -18,7 +18,6 @@ from hmmstudio.teaching.update import NEW, Update
 from hmmstudio.teaching.viterbi import ViterbiStory
 
 STAGES = 4
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _OLD = {new: old for old, new in NEW.items()}
 _STORIES: dict[str, type[SequenceStory]] = {
     "alpha": ForwardStory,
@@ -82,11 +81,11 @@ def plain_name(ref: Ref, results: Results) -> str:
     """A cell's name with no markup, such as α₂(1)."""
     parts = []
     for run in name_of(ref, results.alphabet, "li-hang"):
-        text = run.text.translate(_LOWERED) if run.script == "sub" else run.text
+        text = run.text.translate(LOWERED) if run.script == "sub" else run.text
         parts.append(
             text.replace("2", "²") if run.script == "super" else text + "\u0302" * (run.style == "hatted")
         )
-    return "".join(parts)
+    return "".join(parts).replace("∗", "*")
 
 
 def _in_words(results: Results, ref: Ref, feeds: tuple[Ref, ...]) -> Message:

@@ -1,11 +1,11 @@
 """The known mistakes, where each can be made, and what to say about it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from typing import Literal, NamedTuple
 
 from hmmstudio.i18n import Message
-from hmmstudio.teaching.refs import Quantity
+from hmmstudio.teaching.refs import Quantity, Ref
 
 Cause = Literal[
     "transposed", "no_emission", "wrong_time", "wrong_state", "no_start", "bare_beta", "sum_for_max", "max_for_sum",
@@ -18,6 +18,8 @@ class Slip(NamedTuple):
 
     cause: Cause | None = None
     way: int = 0
+    # The only step at which it is made, or -1 for all.
+    t: int = -1
 
 
 NONE = Slip()
@@ -25,6 +27,8 @@ NONE = Slip()
 SOURCE = -1
 # The emission is left out only after the first column.
 LATER = 1
+# Each further column is a further chance of naming a mistake that was not made.
+_COLUMNS_BACK = 3
 
 _TIMES = (Slip("wrong_time", -1), Slip("wrong_time", 1))
 _SHIFTS = (Slip("beta_index", -1), Slip("beta_index", 1))
@@ -67,6 +71,24 @@ def slips_before(quantity: Quantity) -> tuple[Slip, ...]:
     return Slip("transposed"), _SHIFTS[0]
 
 
+def histories_of(ref: Ref, length: int) -> Iterator[list[tuple[Slip, Slip]]]:
+    """How a cell may have come from working that has since been put right, the likeliest kind first.
+
+    Each pair is the mistake in the cell itself, and the one in the cells before it.
+    """
+    slips = slips_before(ref.quantity)
+    yield [(own, slip) for slip in slips for own in (slip, NONE)]
+    columns = {
+        "alpha": range(ref.t)[::-1],
+        "delta": range(ref.t)[::-1],
+        "beta": range(ref.t + 1, length - 1),
+        "best": range(length)[::-1],
+        "likelihood": range(length)[::-1],
+    }.get(ref.quantity, range(0))
+    for t in columns[:_COLUMNS_BACK]:
+        yield [(NONE, slip._replace(t=t)) for slip in slips]
+
+
 _CLAUSES: dict[Cause, Message] = {
     "transposed": Message("the move is read the wrong way round, as if A were transposed"),
     "no_emission": Message("the emission b is left out"),
@@ -85,17 +107,23 @@ _CLAUSES: dict[Cause, Message] = {
 }
 
 
-def sentence_for(causes: Sequence[Cause]) -> Message:
+def sentence_for(causes: Sequence[Cause], is_left_over: bool = False) -> Message:
     if not causes:
         return Message(
             "This is not right, and no common mistake explains it. Check the arithmetic, or take a hint."
         )
     clauses = [_CLAUSES[cause] for cause in causes]
-    if len(clauses) == 1:
-        return Message("This is what comes out if {mistake}.", mistake=clauses[0])
     either = reduce(
         lambda first, second: Message("{first}; or {second}", first=first, second=second), clauses
     )
+    if is_left_over:
+        return Message(
+            "This looks left over from earlier working in which {mistakes}. "
+            "Work it out again from the corrected cells.",
+            mistakes=either,
+        )
+    if len(clauses) == 1:
+        return Message("This is what comes out if {mistake}.", mistake=clauses[0])
     return Message(
         "More than one mistake gives this, so the cause is not certain: {mistakes}.", mistakes=either
     )

@@ -71,7 +71,8 @@ class Replay:
         if key not in self._blanks:
             # Allowed in every blank cell, rounded terms would widen the span until a wrong answer fitted.
             rounds_terms, self._rounds_terms = self._rounds_terms, False
-            first, *others = self.ways(Ref(quantity, t, i, j), self.throughout) or [(0.0, 0.0)]
+            slip = self.throughout if self.throughout.t in (-1, t) else NONE
+            first, *others = self.ways(Ref(quantity, t, i, j), slip) or [(0.0, 0.0)]
             self._rounds_terms = rounds_terms
             alike = (other for other in others if math.isclose(other[1], first[1], rel_tol=_AGREEMENT))
             span = hull([first, *alike]) if others else first
@@ -184,9 +185,10 @@ class Replay:
         )
 
     def _likelihoods(self, slip: Slip) -> list[Span]:
-        ways = [self._from_the_end(slip)] if self.has_alpha or slip == NONE else []
-        ways += [self._from_the_start(slip)] if self.has_beta or slip == NONE else []
-        if self.has_alpha and self.has_beta and slip == NONE:
+        is_correct = slip == self.throughout == NONE
+        ways = [self._from_the_end(slip)] if self.has_alpha or is_correct else []
+        ways += [self._from_the_start(slip)] if self.has_beta or is_correct else []
+        if self.has_alpha and self.has_beta and is_correct:
             ways += map(self._meeting, range(self.last + 1))
         return ways
 
