@@ -20,24 +20,29 @@ from hmmstudio.teaching.spread import SpreadStory
 from hmmstudio.teaching.working import Piece
 
 _SIGN, _NAME = 30, 26
+# For the states' names: above the columns, and beside the rows of A.
+_HEAD, _SIDE = 16, 40
+_BETWEEN, _ABOVE = 2 * _SIGN + _SIDE, _NAME + _HEAD
 _NARROWEST, _WIDEST, _LOWEST = 42, 64, 21
 _ROOM_FOR_CURVES = complex(300, 140)
+_ROOM_FOR_FOUR_DECIMALS = 58
 _MOST_CURVES = 12
 
 
 def paint_spread(ink: Ink, area: QRectF, story: SpreadStory, position: float) -> None:
     area, n = area.adjusted(ink.size.margin, 0, -ink.size.gap, 0), story.results.n_states
     cells = n + 2 if story.options.columns else 3 * n
-    beside = (area.width() - _ROOM_FOR_CURVES.real - 2 * _SIGN - 20) / cells
-    above = (area.width() - 2 * _SIGN - 12) / cells
-    if beside >= _NARROWEST + 6 and n * _LOWEST + _NAME <= area.height():
-        width = clamp((area.width() * 0.5 - 2 * _SIGN) / cells, _NARROWEST + 6, min(beside, _WIDEST))
-        part = QRectF(area.left(), area.top(), cells * width + 2 * _SIGN + 12, area.height())
-        _paint_product(ink, part, story, position, complex(width, min((area.height() - 2 * _NAME) / n, 36)))
+    beside = (area.width() - _ROOM_FOR_CURVES.real - _BETWEEN - 20) / cells
+    above = (area.width() - _BETWEEN - 12) / cells
+    if beside >= _NARROWEST + 6 and n * _LOWEST + _ABOVE <= area.height():
+        width = clamp((area.width() * 0.5 - _BETWEEN) / cells, _NARROWEST + 6, min(beside, _WIDEST))
+        part = QRectF(area.left(), area.top(), cells * width + _BETWEEN + 12, area.height())
+        height = clamp((area.height() - _ABOVE - _NAME) / n, _LOWEST, 36)
+        _paint_product(ink, part, story, position, complex(width, height))
         area.setLeft(part.right() + ink.size.gap)
-    elif above >= _NARROWEST and n * _LOWEST + _NAME + _ROOM_FOR_CURVES.imag <= area.height():
-        height = min((area.height() - _ROOM_FOR_CURVES.imag - _NAME) / n, 26)
-        part = QRectF(area.left(), area.top(), area.width(), n * height + _NAME + 4)
+    elif above >= _NARROWEST and n * _LOWEST + _ABOVE + _ROOM_FOR_CURVES.imag <= area.height():
+        height = min((area.height() - _ROOM_FOR_CURVES.imag - _ABOVE) / n, 26)
+        part = QRectF(area.left(), area.top(), area.width(), n * height + _ABOVE + 4)
         _paint_product(ink, part, story, position, complex(min(above, _WIDEST), height))
         area.setTop(part.bottom())
     _paint_curves(ink, area, story, position)
@@ -59,24 +64,28 @@ def _paint_product(ink: Ink, area: QRectF, story: SpreadStory, position: float, 
         return ease(story.timeline.progress(position, story.cell_address(t, number.ref.i)))
 
     def vector(time: int) -> tuple[Sequence[Sequence[Number]], tuple[Run, ...]]:
-        numbers = [story.number(time, state) for state in states]
+        decimals = 4 if cell.real >= _ROOM_FOR_FOUR_DECIMALS else 3
+        numbers = ink.scene.formatter.evenly([story.number(time, state) for state in states], decimals)
         return [[number] for number in numbers] if is_column else [numbers], (
             Run("p", "variable"),
-            Run(str(time + 1), script="sub"),
+            Run(f"({time + 1})", script="super"),
         )
 
     rows = [[results.transition(*((j, i) if is_column else (i, j))) for j in states] for i in states]
     matrix = rows, (Run("A", "variable"), *[Run("T", script="super")] * is_column)
     blocks = [matrix, vector(t - 1), vector(t)] if is_column else [vector(t - 1), matrix, vector(t)]
-    left = area.center().x() - (sum(len(block[0]) for block, _name in blocks) * cell.real + 2 * _SIGN) / 2
-    middle = area.center().y() + _NAME / 2 - 2
+    left = area.center().x() - (sum(len(block[0]) for block, _name in blocks) * cell.real + _BETWEEN) / 2
+    middle = area.center().y() + _ABOVE / 2 - 2
     for (block, name), sign in zip(blocks, ("×", "=", ""), strict=True):
+        left += _SIDE * (block is rows)
         box = QRectF(
             left, middle - len(block) * cell.imag / 2, len(block[0]) * cell.real, len(block) * cell.imag
         )
+        has_head = block is rows or not is_column
+        _paint_names(ink, box, cell, has_head, has_side=block is rows)
         paint_pieces(
             ink,
-            complex(box.center().x(), box.top() - 9),
+            complex(box.center().x(), box.top() - 9 - _HEAD * has_head),
             [Piece(name)],
             ink.size.largest_math - 2,
             centred=True,
@@ -91,6 +100,19 @@ def _paint_product(ink: Ink, area: QRectF, story: SpreadStory, position: float, 
                     paint_number(ink, place, number, number.ref.i if number.ref else -1, 4)
         ink.text(complex(box.right() + _SIGN / 2, middle), sign, Type(ink.size.smallest_math + 2, math=True))
         left = box.right() + _SIGN
+
+
+def _paint_names(ink: Ink, box: QRectF, cell: complex, has_head: bool, has_side: bool) -> None:
+    """A column vector needs none, since it stands level with the rows of A."""
+    style = Type(ink.size.tiny_text, True)
+    for state, name in enumerate(ink.scene.document.states):
+        colour = ink.scene.state_colour(state)
+        if has_head:
+            at = complex(box.left() + (state + 0.5) * cell.real, box.top() - _HEAD / 2)
+            ink.text(at, name, style, colour, width=cell.real - 2)
+        if has_side:
+            at = complex(box.left() - 7, box.top() + (state + 0.5) * cell.imag)
+            ink.text(at, name, style, colour, "right", _SIDE)
 
 
 def _paint_curves(ink: Ink, area: QRectF, story: SpreadStory, position: float) -> None:

@@ -70,7 +70,7 @@ class AllPathsStory(ForwardStory):
         if address.phase != "total":
             sentence = Message(
                 "All the paths that are in {state} at t = {t} can go on in the same ways, so they merge into one sum.",
-                state=self.results.model.states[address.state],
+                state=self.results.mention(address.state),
                 t=address.t + 1,
             )
         elif self.results.is_possible:

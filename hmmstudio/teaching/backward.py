@@ -87,7 +87,7 @@ class BackwardStory(TrellisStory):
         results = self.results
         sentence = Message(
             "Add up every way on from {state}: move, give the next observation ({symbol}), then all the rest.",
-            state=results.model.states[state],
+            state=results.mention(state),
             symbol=results.symbol(t + 1),
         )
         terms = tuple(

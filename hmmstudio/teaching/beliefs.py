@@ -100,7 +100,7 @@ class BeliefsStory(SequenceStory):
     def _filtered(self, t: int, state: int) -> Step:
         sentence = Message(
             "Filtering: the chance of {state} at t = {t} for someone who has seen nothing later.",
-            state=self.results.model.states[state],
+            state=self.results.mention(state),
             t=t + 1,
         )
         factors = (self.values.cell("alpha", t, state),)
@@ -115,7 +115,7 @@ class BeliefsStory(SequenceStory):
         )
         sentence = Message(
             "Forecasting {state} at t = {t}: with nothing more to see, the chances only move on by A.",
-            state=self.results.model.states[state],
+            state=self.results.mention(state),
             t=t + 1,
         )
         return Step(sentence, _FORECAST, self.number("forecast", t, state), terms)

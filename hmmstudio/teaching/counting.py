@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmstudio.i18n import Message
+from hmmstudio.teaching.mentions import mention
 from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import TABLES, Ref, Table, parameter
 from hmmstudio.teaching.results import MISSING, Results
@@ -169,17 +170,18 @@ class CountingStory(Story):
             )
         if step.state < 0:
             return Message("The state at t = {t} is not known, so this step is not counted.", t=step.t + 1)
-        names = {"state": states[step.state], "symbol": symbol}
+        opens = step.t > 0 and self.walk[k - 1].state < 0
+        names = {"state": mention(states, step.state, opens), "symbol": symbol}
         if step.t == 0:
             sentence = Message("A sequence starts in {state}, which gives {symbol}.", **names)
-        elif self.walk[k - 1].state < 0:
+        elif opens:
             sentence = Message(
                 "{state} gives {symbol}. The state before is not known, so no move is counted.", **names
             )
         else:
             sentence = Message(
                 "A move from {source} to {state}, which gives {symbol}.",
-                source=states[self.walk[k - 1].state],
+                source=mention(states, self.walk[k - 1].state),
                 **names,
             )
         if self.is_decoded:

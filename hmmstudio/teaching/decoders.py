@@ -132,22 +132,24 @@ class DecodersStory(SequenceStory):
         table: Cell = "delta" if is_greedy else "gamma"
         if len(winners) > 1:
             sentence = Message(
-                "A tie between {states}. The first of them is taken.", states=results.names(winners)
+                "A tie between {states}. The first of them is taken.", states=results.mention_all(winners)
             )
         elif is_greedy:
             sentence = Message(
                 "Greedy takes the largest δ of the column, {state}, blind to what comes later.",
-                state=results.names(winners),
+                state=results.mention_all(winners),
             )
         else:
             sentence = Message(
-                "Taken on its own, t = {t} is most likely in {state}.", t=t + 1, state=results.names(winners)
+                "Taken on its own, t = {t} is most likely in {state}.",
+                t=t + 1,
+                state=results.mention_all(winners),
             )
         if t and decoding.impossible[t]:
             sentence = Message(
                 "{sentence} But A has no move there from {source}, so the path is impossible.",
                 sentence=sentence,
-                source=results.model.states[decoding.path[t - 1]],
+                source=results.mention(decoding.path[t - 1]),
             )
         terms = tuple(
             Term(i, (self.values.cell(table, t, i),), i in winners) for i in range(results.n_states)

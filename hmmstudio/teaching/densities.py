@@ -35,7 +35,7 @@ def explain_density(values: Values, ref: Ref) -> Step | None:
         results.parameter(parameter("emission", ref.i, j)) for j in range(len(results.written["emission"][0]))
     )
     observed = Number.exact(results.value(ref.t))
-    names = {"state": results.model.states[ref.i], "value": results.symbol(ref.t)}
+    names = {"state": results.mention(ref.i), "value": results.symbol(ref.t)}
     spelling: Spelling
     if others:
         sentence = Message(

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from hmmstudio import core
 from hmmstudio.i18n import Message
+from hmmstudio.teaching.mentions import is_misnumbered, mention
+from hmmstudio.teaching.notation import LOWERED
 from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.results import Results
@@ -14,12 +16,13 @@ from hmmstudio.teaching.story import Options, SequenceStory, Traffic
 from hmmstudio.teaching.timeline import Address, Phase, Timeline
 
 _MOST_CLASSES = 8
+_MOST_EQUATIONS = 5
 
 _CLASS = r"S_i \leftrightarrow S_j \iff a^{(m)}_{ij} > 0, \; a^{(n)}_{ji} > 0"
 _PERIOD = r"d = \gcd \{n : a^{(n)}_{ii} > 0\}"
 _STATIONARY = r"w_j = \sum_{i=1}^{N} w_i\, a_{ij}, \qquad \sum_{j=1}^{N} w_j = 1"
-_LIMIT = r"p_t = \pi A^{t-1}"
-_RATE = r"|p_t - w| \sim |\lambda_2|^t"
+_LIMIT = r"p^{(t)} = \pi A^{t-1}"
+_RATE = r"|p^{(t)} - w| \sim |\lambda_2|^t"
 _PASSAGE = r"m_{ij} = 1 + \sum_{k \neq j} a_{ik}\, m_{kj}"
 _ABSORPTION = r"h_i = \sum_{k=1}^{N} a_{ik}\, h_k"
 _WAITING = r"\tau_i = 1 + \sum_{k=1}^{N} a_{ik}\, \tau_k"
@@ -45,6 +48,12 @@ def to_states(results: Results) -> list[Column]:
 
 def _set_of(results: Results, group: core.ChainClass) -> str:
     return results.names(group.states) if len(group.states) == 1 else "{" + results.names(group.states) + "}"
+
+
+def _as_subject(results: Results, group: core.ChainClass) -> Message | str:
+    if len(group.states) > 1:
+        return _set_of(results, group)
+    return mention(results.model.states, group.states[0], opens=True, indexed=False)
 
 
 def convergence(results: Results) -> Message:
@@ -102,7 +111,7 @@ class FactsStory(SequenceStory):
                 _CLASS,
             )
         for group in () if facts.irreducible else facts.classes[:_MOST_CLASSES]:
-            states = _set_of(results, group)
+            states = _as_subject(results, group)
             if not group.closed:
                 sentence = Message(
                     "{states} is transient: sooner or later the chain leaves it for good.", states=states
@@ -116,7 +125,7 @@ class FactsStory(SequenceStory):
         for group in periodic[:_MOST_CLASSES]:
             sentence = Message(
                 "{states} has period {period}: a return takes a multiple of {period} steps.",
-                states=_set_of(results, group),
+                states=_as_subject(results, group),
                 period=group.period,
             )
             yield Step(sentence, _PERIOD)
@@ -126,15 +135,13 @@ class FactsStory(SequenceStory):
     def _on_the_long_run(self) -> Iterator[Step]:
         facts, formatter = self.facts, self.options.formatter
         if (count := len(facts.closed_classes)) == 1:
-            yield Step(Message("It has exactly one stationary distribution, w."), _STATIONARY)
+            sentence = Message("It has exactly one stationary distribution, w.")
         else:
-            yield Step(
-                Message(
-                    "Each of the {count} closed classes has a stationary distribution. Any mixture of them is one too.",
-                    count=count,
-                ),
-                _STATIONARY,
+            sentence = Message(
+                "Each of the {count} closed classes has a stationary distribution. Any mixture of them is one too.",
+                count=count,
             )
+        yield Step(self._with_equations(sentence), _STATIONARY)
         yield Step(convergence(self.results), _LIMIT)
         if facts.powers_converge and facts.rate < 1e-4:
             yield Step(
@@ -157,6 +164,36 @@ class FactsStory(SequenceStory):
             )
             yield Step(sentence, _RATE)
 
+    def _with_equations(self, sentence: Message) -> Message:
+        """w = wA and Σw = 1 written out, for a chain small enough to solve by hand."""
+        results, states = self.results, range(self.results.n_states)
+        if not 1 < len(states) <= _MOST_EQUATIONS:
+            return sentence
+        unknowns = [f"w{i + 1}".translate(LOWERED) for i in states]
+
+        def inflow(j: int) -> str:
+            chances = map(self.options.formatter.parameter, results.model.transition[:, j].tolist())
+            terms = (
+                w if a == "1" else f"{a} {w}" for a, w in zip(chances, unknowns, strict=True) if a != "0"
+            )
+            return " + ".join(terms) or "0"
+
+        odd = next((i for i in states if is_misnumbered(results.model.states, i)), None)
+        if odd is None:
+            lead = Message("Solve w = wA with Σw = 1:")
+        else:
+            state = mention(results.model.states, odd, indexed=False)
+            lead = Message(
+                "Solve w = wA with Σw = 1, where {w} belongs to {state}:", w=unknowns[odd], state=state
+            )
+        lines = [*(f"{unknowns[j]} = {inflow(j)}" for j in states), " + ".join(unknowns) + " = 1"]
+        return Message(
+            "{sentence} {lead}{equations}",
+            sentence=sentence,
+            lead=lead,
+            equations="".join(f"\n{line}" for line in lines),
+        )
+
     def stationary(self, state: int, group: int) -> Number:
         return Number(float(self.facts.stationary.logs[group, state]), Ref("stationary", -1, state, group))
 
@@ -176,11 +213,7 @@ class FactsStory(SequenceStory):
             Column(_set_of(results, group), group.states[0] if len(group.states) == 1 else -1)
             for group in closed
         ]
-
-        def absorbed(state: int, k: int) -> Number:
-            return self.absorption(state, k) if k < len(closed) else self.waiting(state)
-
-        into = [*(end._replace(name="→ " + end.name) for end in ends), Column(str(Message("steps")))]
+        into = [end._replace(name="→ " + end.name) for end in ends]
         tables = [
             NumberTable(
                 Message("Stationary distribution"),
@@ -188,7 +221,13 @@ class FactsStory(SequenceStory):
                 ends if len(ends) > 1 else [Column("w")],
                 self.stationary,
             ),
-            NumberTable(Message("Where it ends, and after how long"), self.facts.transient, into, absorbed),
+            NumberTable(Message("Absorption probabilities"), self.facts.transient, into, self.absorption),
+            NumberTable(
+                Message("Mean steps to absorption"),
+                self.facts.transient,
+                [Column("τ")],
+                lambda state, _k: self.waiting(state),
+            ),
             NumberTable(
                 Message("Mean steps to arrive, or to return"), states, to_states(results), self.passage
             ),
@@ -203,7 +242,7 @@ class FactsStory(SequenceStory):
 
     def work_out(self, ref: Ref) -> Step | None:
         results, i, j = self.results, ref.i, ref.j
-        names, closed = results.model.states, self.facts.closed_classes
+        closed = self.facts.closed_classes
         if j >= (results.n_states if ref.quantity == "passage" else len(closed)):
             return None
         if ref.quantity == "stationary":
@@ -211,7 +250,8 @@ class FactsStory(SequenceStory):
                 Term(k, (self.stationary(k, j), results.transition(k, i))) for k in range(results.n_states)
             )
             sentence = Message(
-                "As much flows into {state} as it holds, so one more step changes nothing.", state=names[i]
+                "As much flows into {state} as it holds, so one more step changes nothing.",
+                state=results.mention(i),
             )
             return Step(sentence, _STATIONARY, self.stationary(i, j), terms)
         if ref.quantity == "passage":
@@ -219,17 +259,22 @@ class FactsStory(SequenceStory):
         value = self.absorption(i, j) if ref.quantity == "absorption" else self.waiting(i)
         formula = _ABSORPTION if ref.quantity == "absorption" else _WAITING
         if i not in self.facts.transient:
-            return Step(Message("{state} is in a closed class already.", state=names[i]), formula, value)
+            return Step(
+                Message("{state} is in a closed class already.", state=results.mention(i, opens=True)),
+                formula,
+                value,
+            )
         if ref.quantity == "absorption":
+            ends = closed[j].states
             sentence = Message(
                 "The chance of ending in {states}, from {state}: take one step, and ask again.",
-                states=_set_of(results, closed[j]),
-                state=names[i],
+                states=results.mention(ends[0]) if len(ends) == 1 else _set_of(results, closed[j]),
+                state=results.mention(i),
             )
             return Step(sentence, formula, value, self._onward(i, lambda k: self.absorption(k, j)))
         sentence = Message(
             "The mean steps from {state} into a closed class: one step, and then what is left.",
-            state=names[i],
+            state=results.mention(i),
         )
         return Step(sentence, formula, value, (Term(-1, (Number.of(1),)), *self._onward(i, self.waiting)))
 
@@ -239,7 +284,7 @@ class FactsStory(SequenceStory):
 
     def _passage_step(self, source: int, target: int) -> Step:
         value = self.passage(source, target)
-        names = {"source": self.results.model.states[source], "target": self.results.model.states[target]}
+        names = {"source": self.results.mention(source), "target": self.results.mention(target)}
         if value.log == math.inf:
             return Step(
                 Message(

@@ -69,7 +69,7 @@ class ForwardStory(SweepStory):
 
     def _later_cell(self, t: int, state: int) -> Step:
         results = self.results
-        name = results.model.states[state]
+        name = results.mention(state)
         if t == self.dead_end:
             sentence = why_impossible(results)
         elif results.codes[t] < 0 and results.has_densities:
@@ -106,7 +106,7 @@ class ForwardStory(SweepStory):
     def _prediction(self, t: int, state: int) -> Step:
         sentence = Message(
             "The chance of {state} at t = {t}, before that step's observation is seen.",
-            state=self.results.model.states[state],
+            state=self.results.mention(state),
             t=t + 1,
         )
         terms = self.arrivals(t, state)

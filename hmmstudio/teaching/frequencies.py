@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from hmmstudio import core
 from hmmstudio.i18n import Message
+from hmmstudio.teaching.mentions import mention
 from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Ref, parameter
 from hmmstudio.teaching.results import Results
@@ -126,7 +127,7 @@ class FrequenciesStory(SequenceStory):
     def _count(self, ref: Ref) -> Step:
         model, is_move = self.results.model, ref.quantity == "move_rate"
         hits, chances = (int(tally[ref.t]) for tally in self._tallies(ref))
-        formula, state = _MOVES if is_move else _DRAWS, model.states[ref.i]
+        formula, state = _MOVES if is_move else _DRAWS, mention(model.states, ref.i)
         if not chances:
             return Step(Message("There is nothing to count for {state} yet.", state=state), formula)
         if (truth := self.truth(ref)).is_real:
@@ -138,7 +139,7 @@ class FrequenciesStory(SequenceStory):
             )
             return Step(sentence, _MOMENTS[ref.j], Number.real(float(self.curve(ref)[ref.t]), ref))
         values = {
-            "state": state,
+            "state": mention(model.states, ref.i, opens=True),
             "hits": hits,
             "chances": chances,
             "truth": self.options.formatter(self.truth(ref), 4),
@@ -146,7 +147,7 @@ class FrequenciesStory(SequenceStory):
         if is_move:
             sentence = Message(
                 "{state} went to {target} in {hits:,} of {chances:,} moves, where A says {truth}.",
-                target=model.states[ref.j],
+                target=mention(model.states, ref.j),
                 **values,
             )
         else:

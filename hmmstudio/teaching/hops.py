@@ -76,7 +76,7 @@ class HopsStory(SequenceStory):
         if stage >= HOPS:
             gaps = self.frequencies[stage] - (0 if self.goal is None else self.goal)
             return self.work_out(Ref("visit_rate", stage, int(np.abs(gaps).argmax())))
-        chance, name = results.move_to(self.path, stage), results.model.states[self.path[stage]]
+        chance, name = results.move_to(self.path, stage), results.mention(self.path[stage])
         assert chance.ref is not None
         sentence = (
             Message("Step {t}: the walk goes to {state}.", t=stage + 1, state=name)
@@ -91,7 +91,7 @@ class HopsStory(SequenceStory):
             "{hits:,} of {length:,} steps were in {state}.",
             hits=hits,
             length=length,
-            state=self.results.model.states[ref.i],
+            state=self.results.mention(ref.i),
         )
         if self.goal is not None:
             share = self.options.formatter.parameter(float(self.goal[ref.i]), 4)

@@ -14,7 +14,7 @@ def _givers(results: Results, t: int) -> NDArray[np.intp]:
 def why_impossible(results: Results) -> Message:
     t = results.forward.impossible_at
     assert t is not None
-    symbol, givers = results.symbol(t), results.names(_givers(results, t))
+    symbol, givers = results.symbol(t), results.mention_all(_givers(results, t))
     if not givers:
         return Message("Every path dies at t = {t}: no state ever gives {symbol}.", t=t + 1, symbol=symbol)
     if t == 0:
@@ -28,7 +28,7 @@ def why_impossible(results: Results) -> Message:
         t=t + 1,
         givers=givers,
         symbol=symbol,
-        survivors=results.names(np.flatnonzero(results.forward.log_alpha[t - 1] > -np.inf)),
+        survivors=results.mention_all(np.flatnonzero(results.forward.log_alpha[t - 1] > -np.inf)),
     )
 
 

@@ -19,7 +19,7 @@ def moment_formula(kind: str, column: int, is_soft: bool) -> str:
     return rf"{name} = \left[\sum_{{t:\, q_t = S_i}} {summand}\right] /\, \#(S_i)"
 
 
-def moment_sentence(state: str, column: int, is_soft: bool) -> Message:
+def moment_sentence(state: Message | str, column: int, is_soft: bool) -> Message:
     if is_soft and column:
         return Message(
             "The mean squared distance from the mean of {state}, with the same weights.", state=state

@@ -2,9 +2,9 @@
 
 import math
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from decimal import ROUND_HALF_UP, Context
+from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 from typing import Literal, Self
 
@@ -113,6 +113,24 @@ class Formatter:
 
     def parameter(self, value: float, digits: int | None = None) -> str:
         return self(Number.of(value), digits)
+
+    def evenly(self, numbers: Sequence[Number], most_decimals: int) -> list[Number]:
+        """Probabilities that stand in a row, spelled with the same decimals: as few as the longest needs."""
+        unit = Decimal(1).scaleb(-min(most_decimals, self.digits))
+        values = [Decimal(f"{math.exp(number.log):.{_TRUSTED_DIGITS}g}") for number in numbers]
+        rounded = [value.quantize(unit, ROUND_HALF_UP) for value in values]
+        # Those that would look like 0 or 1, and typed fractions, keep their usual spelling.
+        even = {
+            k: value
+            for k, value in enumerate(rounded)
+            if 0 < value < 1 and not isinstance(numbers[k].written, Ratio)
+        }
+        needed = (value.normalize() if value == values[k] else value for k, value in even.items())
+        decimals = max((-int(value.as_tuple().exponent) for value in needed), default=0)
+        return [
+            Number.real(float(values[k]), number.ref, f"{even[k]:.{decimals}f}") if k in even else number
+            for k, number in enumerate(numbers)
+        ]
 
     def count(self, number: Number) -> str:
         return self(number, 3)

@@ -176,7 +176,7 @@ class OwnPathStory(TrellisStory):
     def _walk(self, t: int) -> Step:
         results, state = self.results, int(self.route[t])
         move, emission = (factor_at(results, self.route, 0, 2 * t + k) for k in range(2))
-        names = {"state": results.model.states[state], "symbol": results.symbol(t)}
+        names = {"state": results.mention(state), "symbol": results.symbol(t)}
         if t == 0:
             sentence = Message("Start in {state}, and give {symbol}.", **names)
             return Step(sentence, _FIRST.of(self.mode), self.cell(0, state), factors=(move, emission))
@@ -204,9 +204,8 @@ class OwnPathStory(TrellisStory):
         return self.results.parameter(parameter("emission", int(self.route[t]), int(self.likeliest.codes[t])))
 
     def _favourite(self, t: int) -> Step:
-        model = self.results.model
         names = {
-            "state": model.states[self.route[t]],
+            "state": self.results.mention(self.route[t]),
             "symbols": self._favourite_text(t),
         }
         if self.likeliest.tied[t]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from hmmstudio import core
 from hmmstudio.core.model import distinct
 from hmmstudio.core.pairs import first_order, fold_path, unfold_path
-from hmmstudio.i18n import _
+from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Quantity, Ref
 from hmmstudio.teaching.results import Results
@@ -88,6 +88,12 @@ class PairResults(Results):
 
     def emission(self, state: int, t: int) -> Number:
         return self._own.emission(self._current[state], t)
+
+    def mention(self, state: int, opens: bool = False) -> Message | str:
+        current, previous = self._own.mention(self._current[state], opens), self._previous[state]
+        if previous < 0:
+            return current
+        return Message("{state} after {previous}", state=current, previous=self._own.mention(previous))
 
     def nodes(self, t: int) -> Sequence[int]:
         return self._nodes[t > 0]

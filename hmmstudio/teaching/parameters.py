@@ -9,39 +9,39 @@ AFTER_HISTORY = r"a_{\cdots hij} = P(q_{t+1} = S_j \mid \ldots, q_{t-1} = S_h, q
 
 
 def explain_parameter(results: Results, ref: Ref) -> Step:
-    states, symbols = results.model.states, results.model.emission.symbols
+    symbols = results.model.emission.symbols
     if ref.quantity == "start":
-        sentence = Message("The chance that the first state is {state}.", state=states[ref.j])
+        sentence = Message("The chance that the first state is {state}.", state=results.mention(ref.j))
         formula = r"\pi_i = P(q_1 = S_i)"
     elif ref.past:
         history = results.names(ref.history, " → ", len(ref.history))
         sentence = Message(
             "The chance that the next state is {target}, after {history}.",
-            target=states[ref.j],
+            target=results.mention(ref.j),
             history=history,
         )
         formula = AFTER_HISTORY
     elif ref.quantity == "transition":
         sentence = Message(
             "The chance that the next state is {target}, given that this one is {source}.",
-            source=states[ref.i],
-            target=states[ref.j],
+            source=results.mention(ref.i),
+            target=results.mention(ref.j),
         )
         formula = r"a_{ij} = P(q_{t+1} = S_j \mid q_t = S_i)"
     elif results.model.emission.kind == "poisson":
-        sentence = Message("The mean of the counts that {state} gives.", state=states[ref.i])
+        sentence = Message("The mean of the counts that {state} gives.", state=results.mention(ref.i))
         formula = r"\lambda_j = E(o_t \mid q_t = S_j)"
     elif results.is_numeric and ref.j == 0:
-        sentence = Message("The centre of the bell curve of {state}.", state=states[ref.i])
+        sentence = Message("The centre of the bell curve of {state}.", state=results.mention(ref.i))
         formula = r"\mu_j = E(o_t \mid q_t = S_j)"
     elif results.is_numeric:
         sentence = Message(
-            "The variance of {state}: the square of its bell curve's width.", state=states[ref.i]
+            "The variance of {state}: the square of its bell curve's width.", state=results.mention(ref.i)
         )
         formula = r"\sigma_j^2 = E((o_t - \mu_j)^2 \mid q_t = S_j)"
     else:
         sentence = Message(
-            "The chance that {state} gives {symbol}.", state=states[ref.i], symbol=symbols[ref.j]
+            "The chance that {state} gives {symbol}.", state=results.mention(ref.i), symbol=symbols[ref.j]
         )
         formula = r"b_j(k) = P(o_t = v_k \mid q_t = S_j)"
     return Step(sentence, formula, results.parameter(ref))

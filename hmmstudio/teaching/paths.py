@@ -129,20 +129,20 @@ def explain_path(values: Values, ref: Ref) -> Step | None:
 
 
 def _sentence(results: Results, ref: Ref, factors: tuple[Number, ...]) -> Message:
-    path, states = spelled(results, ref.path), results.model.states
+    path = spelled(results, ref.path)
     zero = next((factor.ref for factor in factors if factor.log == -np.inf), None)
     if zero is not None:
         if zero.quantity == "start":
-            cause = Message("π never starts in {state}", state=states[zero.j])
+            cause = Message("π never starts in {state}", state=results.mention(zero.j))
         elif zero.quantity == "transition":
             cause = Message(
                 "A has no move from {source} to {target}",
-                source=results.names(zero.history, " → "),
-                target=states[zero.j],
+                source=results.mention_all(zero.history, " → "),
+                target=results.mention(zero.j),
             )
         else:
             symbol = results.symbol(zero.t) if results.is_numeric else results.model.emission.symbols[zero.j]
-            cause = Message("{state} never gives {symbol}", state=states[zero.i], symbol=symbol)
+            cause = Message("{state} never gives {symbol}", state=results.mention(zero.i), symbol=symbol)
         return Message("The path {path} is impossible: {cause}.", path=path, cause=cause)
     match ref.quantity:
         case "prior":

@@ -81,7 +81,7 @@ class PosteriorStory(TrellisStory):
         t, state, values = address.t, self.node_at(address), self.values
         sentence = Message(
             "Of all paths, the share that is in {state} at t = {t}: α brings the past, and β the future.",
-            state=self.results.model.states[state],
+            state=self.results.mention(state),
             t=t + 1,
         )
         return Step(
@@ -106,8 +106,8 @@ class PosteriorStory(TrellisStory):
         results, values = self.results, self.values
         sentence = Message(
             "Of all paths, the share that goes from {source} at t = {t} to {target} at the next step.",
-            source=results.model.states[source],
-            target=results.model.states[target],
+            source=results.mention(source),
+            target=results.mention(target),
             t=t + 1,
         )
         factors = (

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from hmmstudio import core
 from hmmstudio.core.arrays import log
+from hmmstudio.i18n import Message
+from hmmstudio.teaching.mentions import is_number, mention
 from hmmstudio.teaching.notation import Alphabet
 from hmmstudio.teaching.numbers import Number
 from hmmstudio.teaching.refs import Quantity, Ref, Table, move, parameter
@@ -136,6 +138,20 @@ class Results:
     def names(self, states: Iterable[int], between: str = ", ", most: int = _MOST_NAMES) -> str:
         names = [self.model.states[state] for state, _ in zip(states, range(most + 1), strict=False)]
         return between.join(names[:most] + ["…"] * (len(names) > most))
+
+    def mention(self, state: int, opens: bool = False) -> Message | str:
+        """A state as a sentence names it."""
+        return mention(self.model.states, state, opens)
+
+    def mention_all(
+        self, states: Iterable[int], between: str = ", ", most: int = _MOST_NAMES
+    ) -> Message | str:
+        listed = [int(state) for state in states]
+        if len(listed) == 1:
+            return self.mention(listed[0])
+        names = self.names(listed, between, most)
+        are_numbers = listed and all(is_number(self.model.states[state]) for state in listed)
+        return Message("states {numbers}", numbers=names) if are_numbers else names
 
     def parameter(self, ref: Ref) -> Number:
         value = (self.written_histories[ref.history] if ref.past else self.written[ref.table][ref.i])[ref.j]

@@ -46,7 +46,7 @@ class SamplingStory(SequenceStory):
     def step(self, address: Address) -> Step:
         t, results = address.t, self.results
         state, draw = int(self.path[t]), _NUMERIC_DRAW if results.is_numeric else _DRAW
-        box, ball = results.model.states[state], results.symbol(t)
+        box, ball = results.mention(state), results.symbol(t)
         if address.state == PUT_BACK and t == results.length - 1:
             return Step(Message("The sample is complete. An observer sees only its lower row."), draw)
         if results.is_numeric:
@@ -68,7 +68,7 @@ class SamplingStory(SequenceStory):
         else:
             sentence = Message(
                 "Choose the next box by A: move from {source} to {state}.",
-                source=results.model.states[source],
+                source=results.mention(source),
                 state=box,
             )
         return self._move(sentence, t)
@@ -81,14 +81,14 @@ class SamplingStory(SequenceStory):
         sentence = Message(
             "The next state follows the row of {history}: {state}.",
             history=history,
-            state=self.results.model.states[self.path[t]],
+            state=self.results.mention(self.path[t]),
         )
         return Step(sentence, AFTER_HISTORY, chance)
 
     def _numeric_step(self, t: int, act: int) -> Step:
         """Numbers do not come out of boxes."""
         results, state = self.results, int(self.path[t])
-        name, value = results.model.states[state], results.symbol(t)
+        name, value = results.mention(state), results.symbol(t)
         if act == PUT_BACK:
             return Step(Message("Write down {value}.", value=value), _NUMERIC_DRAW)
         if act == DRAW and self.curtained:
@@ -112,7 +112,7 @@ class SamplingStory(SequenceStory):
         else:
             sentence = Message(
                 "Choose the next state by A: move from {source} to {state}.",
-                source=results.model.states[source],
+                source=results.mention(source),
                 state=name,
             )
         return self._move(sentence, t)

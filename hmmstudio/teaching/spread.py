@@ -14,10 +14,11 @@ from hmmstudio.teaching.timeline import Address, Phase, Timeline
 
 MOST_SPAN = 1000
 MOST_POWER = 1_000_000
+_MOST_LISTED = 8
 
-_FLOW = r"p_t(j) = \sum_{i=1}^{N} p_{t-1}(i)\, a_{ij}, \qquad "
+_FLOW = r"p_j^{(t)} = \sum_{i=1}^{N} p_i^{(t-1)}\, a_{ij}, \qquad "
 # For vectors as rows, and as columns.
-_PRODUCTS = (r"p_t = p_{t-1} A = \pi A^{t-1}", r"p_t = A^{\top} p_{t-1} = (A^{\top})^{t-1} \pi")
+_PRODUCTS = (r"p^{(t)} = p^{(t-1)} A = \pi A^{t-1}", r"p^{(t)} = A^{\top} p^{(t-1)} = (A^{\top})^{t-1} \pi")
 _LIMITS = (r"w = w A", r"w = A^{\top} w")
 _POWER = r"a^{(n)}_{ij} = P(q_{t+n} = S_j \mid q_t = S_i) = \sum_{k=1}^{N} a^{(n-1)}_{ik}\, a_{kj}"
 
@@ -69,18 +70,29 @@ class SpreadStory(SequenceStory):
             moving = [Moving(address.term, address.state, float(weight), fraction)]
         return Traffic([self.number(t, state) for state in range(self.results.n_states)], moving)
 
+    def _conclusion(self) -> Message:
+        formatter, limit = self.options.formatter, self.facts.long_run.logs
+        numbers = formatter.evenly([Number(float(log)) for log in limit[:_MOST_LISTED]], 4)
+        values = ", ".join(
+            [*(formatter(number, 4) for number in numbers), *"…" * (len(limit) > _MOST_LISTED)]
+        )
+        sentence = convergence(self.results)
+        if self.facts.distribution_converges:
+            return Message("{sentence} The limit is w = ({values}).", sentence=sentence, values=values)
+        return Message("{sentence} That average is w = ({values}).", sentence=sentence, values=values)
+
     def step(self, address: Address) -> Step:
         if address.phase == "limit":
-            return Step(convergence(self.results), _LIMITS[self.options.columns])
+            return Step(self._conclusion(), _LIMITS[self.options.columns])
         if address.phase == "start":
-            return Step(Message("At t = 1 the probability lies where π puts it."), r"p_1 = \pi")
+            return Step(Message("At t = 1 the probability lies where π puts it."), r"p^{(1)} = \pi")
         t, state, results = address.t, address.state, self.results
         terms = tuple(
             Term(i, (self.number(t - 1, i), results.transition(i, state))) for i in range(results.n_states)
         )
         sentence = Message(
             "Each state sends its share along its edges. Add up what reaches {state} at t = {t}.",
-            state=results.model.states[state],
+            state=results.mention(state),
             t=t + 1,
         )
         return Step(sentence, _FLOW + _PRODUCTS[self.options.columns], self.number(t, state), terms)
@@ -104,11 +116,11 @@ def explain_power(results: Results, ref: Ref) -> Step | None:
     """`ref.t` is the power, less one."""
     if results.model.histories or max(ref.i, ref.j) >= results.n_states:
         return None
-    states, steps = results.model.states, ref.t + 1
+    steps = ref.t + 1
     sentence = Message(
         "The chance of being in {target} {count:,} steps after {source}.",
-        source=states[ref.i],
-        target=states[ref.j],
+        source=results.mention(ref.i),
+        target=results.mention(ref.j),
         count=steps,
     )
     if steps == 1:

@@ -166,7 +166,7 @@ class SweepStory(TrellisStory):
 
     def first_cell(self, state: int, rule: Rule) -> Step:
         results = self.results
-        name = results.model.states[state]
+        name = results.mention(state)
         if results.codes[0] < 0:
             sentence = Message(
                 "The chance of starting in {state}. The first observation is missing.", state=name

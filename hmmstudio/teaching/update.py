@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from hmmstudio import core
 from hmmstudio.i18n import Message
 from hmmstudio.teaching.impossible import why_impossible
+from hmmstudio.teaching.mentions import mention
 from hmmstudio.teaching.moments import (
     about_locked_means,
     bracketed_sum,
@@ -179,12 +180,14 @@ class Update:
         if old.table == "start" and is_soft:
             sentence = Message(
                 "The new chance of starting in {state} is the share of all paths that start there.",
-                state=states[old.j],
+                state=mention(states, old.j),
             )
         elif old.table == "start":
-            sentence = Message("Of the sequences, the share that starts in {state}.", state=states[old.j])
+            sentence = Message(
+                "Of the sequences, the share that starts in {state}.", state=mention(states, old.j)
+            )
         elif old.table == "transition":
-            names = {"source": states[old.i], "target": states[old.j]}
+            names = {"source": mention(states, old.i), "target": mention(states, old.j)}
             soft = Message("Of the expected moves from {source}, the share that goes to {target}.", **names)
             sentence = (
                 soft
@@ -192,7 +195,7 @@ class Update:
                 else Message("Of the moves from {source}, the share that goes to {target}.", **names)
             )
         else:
-            names = {"state": states[old.i], "symbol": self.model.emission.symbols[old.j]}
+            names = {"state": mention(states, old.i), "symbol": self.model.emission.symbols[old.j]}
             soft = Message("Of the expected observations from {state}, the share that is {symbol}.", **names)
             sentence = (
                 soft
@@ -232,7 +235,7 @@ class Update:
 
     def _moment(self, old: Ref, formula: str) -> Step:
         weight, *sums = self._emitted[old.i].tolist()
-        state, new, is_soft = self.model.states[old.i], self.new_value(old), self.path is None
+        state, new, is_soft = mention(self.model.states, old.i), self.new_value(old), self.path is None
         floor = np.broadcast_to(self.counts.variance_floor, self.model.n_states)[old.i]
         if old.j and sums[1] / weight < floor:
             sentence = Message(
@@ -264,7 +267,7 @@ class Update:
     def departures(self, state: int) -> Step:
         sentence = Message(
             "The expected number of moves from {state}: its γ at every step but the last.",
-            state=self.model.states[state],
+            state=mention(self.model.states, state),
         )
         terms = _summed(
             self._moves, lambda step: self.gamma(step, state), self.counts.transition[state].sum()
@@ -276,7 +279,7 @@ class Update:
     def visits(self, state: int) -> Step:
         sentence = Message(
             "The expected number of observations from {state}: its γ at every step that was observed.",
-            state=self.model.states[state],
+            state=mention(self.model.states, state),
         )
         observed, row = np.flatnonzero(self._codes != MISSING), self.counts.emission[state]
         rule = _VISITS if len(observed) == len(self._codes) else _OBSERVED_VISITS

@@ -80,7 +80,7 @@ class VisibleStory(SequenceStory):
                 factors=folded(self._steps.log_factors, self.factor),
             )
         t, results, factor = address.t, self.results, self.factor(address.t)
-        name, rule = results.model.states[self.path[t]], _GENERAL
+        name, rule = results.mention(self.path[t]), _GENERAL
         if self.path[t] < 0:
             sentence = Message("This state is missing. It could be any, so it counts as 1.")
         elif factor.ref is None:
@@ -90,7 +90,7 @@ class VisibleStory(SequenceStory):
         elif t == 0:
             sentence, rule = Message("The chance that the first state is {state}.", state=name), _FIRST
         else:
-            history = results.names(factor.ref.history, " → ", len(factor.ref.history))
+            history = results.mention_all(factor.ref.history, " → ", len(factor.ref.history))
             sentence = Message(
                 "Multiply by the chance of {state} after {history}.", state=name, history=history
             )

@@ -35,7 +35,7 @@ _TOTAL = Rule(
 _PEAK = r"m_t = \max_{j} \left[\hat{\delta}_{t-1}(\psi_t(j))\, a_{\psi_t(j)\, j}\, b_j(o_t)\right]"
 _FIRST_PEAK = r"m_1 = \max_{j} \left[\pi_j\, b_j(o_1)\right]"
 _BACKTRACE = r"q_t^* = \psi_{t+1}(q_{t+1}^*)"
-_LONGEST_PATH_SPELLED_OUT = 8
+LONGEST_PATH_SPELLED_OUT = 8
 
 
 class ViterbiStory(SweepStory):
@@ -97,7 +97,7 @@ class ViterbiStory(SweepStory):
 
     def _later_cell(self, t: int, state: int) -> Step:
         results, winners = self.results, self.survivors(t, state)
-        name = results.model.states[state]
+        name = results.mention(state)
         if t == self.dead_end:
             sentence = why_impossible(results)
         elif not winners:
@@ -108,13 +108,13 @@ class ViterbiStory(SweepStory):
             sentence = Message(
                 "A tie: arriving in {state} is equally good from {sources}. The first of them is kept.",
                 state=name,
-                sources=results.names(winners),
+                sources=results.mention_all(winners),
             )
         else:
             sentence = Message(
                 "Keep only the best way of arriving in {state}, which is from {source}, and remember it as ψ.",
                 state=name,
-                source=results.names(winners),
+                source=results.mention_all(winners),
             )
         return Step(
             sentence,
@@ -160,12 +160,12 @@ class ViterbiStory(SweepStory):
         if len(winners) > 1:
             sentence = Message(
                 "A tie: equally good paths end in {states}. The first of them is taken.",
-                states=results.names(winners),
+                states=results.mention_all(winners),
             )
         else:
             sentence = Message(
                 "The best path ends in the largest cell of the last column, {state}.",
-                state=results.names(winners),
+                state=results.mention_all(winners),
             )
         peaks = self.values.peaks() if self.mode == "scaled" else ()
         choice = ((Ref("path", last),), results.current(winners[0]))
@@ -174,12 +174,11 @@ class ViterbiStory(SweepStory):
     def _backtrace(self, t: int) -> Step:
         assert self.path is not None
         state, later = int(self.path[t]), int(self.path[t + 1])
-        names = self.results.model.states
         sentence = Message(
             "Follow ψ back from {later}: at t = {t} the best path is in {state}.",
-            later=names[later],
+            later=self.results.mention(later),
             t=t + 1,
-            state=names[state],
+            state=self.results.mention(state),
         )
         if t == 0:
             sentence = self._conclusion()
@@ -191,8 +190,8 @@ class ViterbiStory(SweepStory):
     def _conclusion(self) -> Message:
         assert self.path is not None
         states = self.results.through_states(self.path)
-        if len(states) <= _LONGEST_PATH_SPELLED_OUT:
-            path = self.results.own.names(states, " → ", _LONGEST_PATH_SPELLED_OUT)
+        if len(states) <= LONGEST_PATH_SPELLED_OUT:
+            path = self.results.own.names(states, " → ", LONGEST_PATH_SPELLED_OUT)
             sentence = Message("The best path is {path}.", path=path)
         else:
             changes = np.count_nonzero(np.diff(states))

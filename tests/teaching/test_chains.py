@@ -9,7 +9,7 @@ import pytest
 from hmmstudio.document.examples import load_example
 from hmmstudio.teaching.facts import FactsStory
 from hmmstudio.teaching.hops import LENGTHS, HopsStory
-from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.numbers import Formatter, Number
 from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.spread import SpreadStory, explain_power
 from hmmstudio.teaching.steps import log_sum
@@ -17,6 +17,7 @@ from hmmstudio.teaching.stories import STORIES
 from hmmstudio.teaching.story import Options
 from hmmstudio.teaching.visible import VisibleStory
 from hmmstudio.teaching.working import write_out
+from tests.teaching.telling import text_of
 
 
 def results_of(name, length=None):
@@ -80,6 +81,40 @@ def test_the_drunkards_facts():
     )
     assert value(story.explain(Ref("absorption", -1, 1, 0))) == pytest.approx(0.75)
     assert Formatter()(story.passage(1, 0)) == "∞"
+
+
+def test_states_numbered_from_0_say_which_index_they_have():
+    story = FactsStory(results_of("drunkards-walk"), Options())
+    sentence = str(story.explain(Ref("absorption", -1, 1, 0)).sentence)
+    assert "in state 0 (index 1), from state 1 (index 2)" in sentence
+    said = " ".join(str(step.sentence) for step in story.remarks)
+    assert "State 0 is absorbing" in said
+    assert "w₁ belongs to state 0:\nw₁ = w₁ + 0.5 w₂\n" in said
+    assert "Absorption probabilities" in [str(table.title) for table in story.tables]
+
+
+def test_the_land_of_oz_has_its_equations_and_its_limit():
+    """Kemeny and Snell."""
+    results = results_of("land-of-oz")
+    said = "\n".join(str(step.sentence) for step in FactsStory(results, Options()).remarks).splitlines()
+    assert "w₂ = 0.25 w₁ + 0.25 w₃" in said
+    assert "w₁ + w₂ + w₃ = 1" in said
+    *_rest, last_cell, limit = steps_of(SpreadStory(results, Options(span=11)))
+    assert str(limit.sentence).endswith("w = (0.4, 0.2, 0.4).")
+    assert text_of(write_out(last_cell, (), Formatter()).subject) == "p3^((11))"
+
+
+@pytest.mark.parametrize(
+    ("values", "texts"),
+    [
+        ((0.468, 0.34, 0.19149), "0.4680 0.3400 0.1915"),
+        ((0.22, 0.4, 0.38), "0.22 0.40 0.38"),
+        ((0, 0.99999, 0.00001), "0 0.99999 1×10⁻⁵"),
+    ],
+)
+def test_a_row_has_even_decimals_but_no_false_0_or_1(values, texts):
+    formatter = Formatter()
+    assert [*map(formatter, formatter.evenly([*map(Number.of, values)], 4))] == texts.split()
 
 
 def test_a_reducible_periodic_chain_in_words():
