@@ -152,10 +152,13 @@ def export(
     values: Annotated[Mode, typer.Option(help=_("How to write the values."))] = "plain",
     digits: Annotated[int, typer.Option(min=DIGITS[0], max=DIGITS[-1], help=_("Significant digits."))] = 6,
     notation: Annotated[Notation, typer.Option(help=_("Whose letters to use."))] = "li-hang",
+    exercise: Annotated[
+        Exercise | None, typer.Option(help=_("For the solution: work only this exercise."))
+    ] = None,
 ) -> None:
     from hmmstudio.cli.export import export
 
-    export(document, figure, output, steps, Formatter(digits, values, notation))
+    export(document, figure, output, steps, Formatter(digits, values, notation), exercise)
 
 
 @app.command(help=_("Write a different exercise for each student, with questions and worked answers."))

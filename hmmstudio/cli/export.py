@@ -9,11 +9,13 @@ from hmmstudio.cli.data import print_notes
 from hmmstudio.cli.solve import refuse_problems
 from hmmstudio.core import HMMError
 from hmmstudio.document import edit_sequences, examples
+from hmmstudio.document.practice import suggested
 from hmmstudio.document.setting import PanelKey
 from hmmstudio.document.text_files import readable, write_bytes
 from hmmstudio.gui.launch import diagnosis
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.practice import Exercise, Practice
 from hmmstudio.teaching.sampling import has_true_states
 from hmmstudio.teaching.stories import STORY_OF
 from hmmstudio.teaching.tables import LETTERS
@@ -41,7 +43,14 @@ def _formats(name: str) -> list[str]:
     return formats[name]
 
 
-def export(source: str, name: str, output: Path, by_steps: bool, formatter: Formatter) -> None:
+def export(
+    source: str,
+    name: str,
+    output: Path,
+    by_steps: bool,
+    formatter: Formatter,
+    exercise: Exercise | None = None,
+) -> None:
     suffix = output.suffix.lower()
     if suffix not in _formats(name):
         endings = ", ".join(_formats(name))
@@ -55,6 +64,8 @@ def export(source: str, name: str, output: Path, by_steps: bool, formatter: Form
         )
     if by_steps and (suffix != ".pdf" or name not in STORY_OF):
         raise HMMError(Message("--steps makes a PDF of an animation, such as forward or viterbi."))
+    if exercise and name != "solution":
+        raise HMMError(Message("--exercise goes only with --figure solution."))
     document, notes = examples.load_any(source)
     if name == "lecture" and not document.scenes:
         notes.append(Message("This document has no scenes, so these are the slides of the built-in lecture."))
@@ -101,10 +112,13 @@ def export(source: str, name: str, output: Path, by_steps: bool, formatter: Form
 
     if suffix == ".csv":
         work = exporting.table(state, name, title)
-    elif name in ("lecture", "solution"):
-        work = (
-            exporting.slides(state, title) if name == "lecture" else exporting.solution(state, suffix, title)
-        )
+    elif name == "lecture":
+        work = exporting.slides(state, title)
+    elif name == "solution":
+        # The document's own question, if it asks for this exercise.
+        own = suggested(document, source)
+        practice = None if exercise is None else own if own.exercise == exercise else Practice(exercise)
+        work = exporting.solution(state, suffix, title, practice)
     else:
         work = (exporting.animation if by_steps or suffix == ".gif" else exporting.figure)(
             state, key, suffix, title

@@ -1,7 +1,7 @@
 """Homework: a variant for each student, and the folder that the files go to."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
@@ -10,8 +10,8 @@ from hmmstudio.document.document import Document
 from hmmstudio.document.practice import document_of
 from hmmstudio.document.reading import SUFFIX
 from hmmstudio.document.text_files import write_bytes
-from hmmstudio.i18n import Message
-from hmmstudio.teaching.practice import Exercise
+from hmmstudio.i18n import Message, _
+from hmmstudio.teaching.practice import Exercise, Practice, question_of
 from hmmstudio.teaching.practice.generator import Problem, check_size, draw
 
 MOST_VARIANTS = 500
@@ -47,7 +47,9 @@ class Homework:
             problem = draw(self.n_states, self.n_symbols, self.length, random, self.greedy_fails)
             if (model := problem._replace(codes=())) not in seen:
                 seen.add(model)
-                yield document_of(problem, self.exercise)
+                usual = question_of(Practice(self.exercise))
+                question = _("Variant {number}. {question}", number=len(seen), question=usual)
+                yield replace(document_of(problem, self.exercise), practice=Practice(self.exercise, question))
 
     def files_in_the_way(self, folder: Path) -> list[str]:
         """Those in the folder that writing would replace."""

@@ -1,7 +1,8 @@
 """All the files of a homework: the documents, the printed questions and the worked answers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from hmmstudio.document.document import Document
 from hmmstudio.document.homework import ANSWERS, QUESTIONS, Homework
@@ -12,11 +13,9 @@ from hmmstudio.figures.theme import LIGHT
 from hmmstudio.i18n import _
 from hmmstudio.teaching.numbers import Formatter
 from hmmstudio.teaching.practice import Practice
-from hmmstudio.teaching.practice.papers import answer_paper, question_paper
+from hmmstudio.teaching.practice.papers import question_paper, summary_paper
 from hmmstudio.teaching.results import Results
-from hmmstudio.teaching.solution_blocks import Solution
-
-_Paper = Callable[[Results, Practice, Formatter, str], Solution]
+from hmmstudio.teaching.solution import solve
 
 
 def homework_files(homework: Homework, formatter: Formatter) -> Iterator[float | dict[str, bytes]]:
@@ -27,27 +26,30 @@ def homework_files(homework: Homework, formatter: Formatter) -> Iterator[float |
         files[homework.file_name(number)] = to_text(document).encode()
         yield 0.1 * number / homework.count
     formatter = replace(formatter, mode="plain", asked=None)
-    questions = _parts(
-        documents, question_paper, formatter, lambda k: _("Homework, variant {number}", number=k)
+    practice, variants = Practice(homework.exercise), [*map(_results, documents)]
+    scenes = [Scene(document, LIGHT, formatter) for document in documents]
+    questions = (
+        question_paper(results, practice, formatter, _("Homework, variant {number}", number=k))
+        for k, results in enumerate(variants, 1)
     )
-    answers = _parts(documents, answer_paper, formatter, lambda k: _("Answers to variant {number}", number=k))
-    for name, title, parts, before, share in (
-        (QUESTIONS, _("Homework"), questions, 0.1, 0.1),
-        (ANSWERS, _("Homework answers"), answers, 0.2, 0.8),
+    worked = (
+        solve(results, formatter, _("Answers to variant {number}", number=k), practice)
+        for k, results in enumerate(variants, 1)
+    )
+    answers = chain([summary_paper(variants, homework.exercise, formatter, _("Homework answers"))], worked)
+    for name, title, papers, their_scenes, before, share in (
+        (QUESTIONS, _("Homework"), questions, scenes, 0.1, 0.1),
+        (ANSWERS, _("Homework answers"), answers, [scenes[0], *scenes], 0.2, 0.8),
     ):
-        for item in booklet(title, parts):
+        for item in booklet(title, zip(papers, their_scenes, strict=True)):
             if isinstance(item, bytes):
                 files[name] = item
             else:
-                yield before + share * item / homework.count
+                yield before + share * item / len(their_scenes)
     yield files
 
 
-def _parts(
-    documents: Sequence[Document], paper: _Paper, formatter: Formatter, title: Callable[[int], str]
-) -> Iterator[tuple[Solution, Scene]]:
-    for number, document in enumerate(documents, 1):
-        results = document.results(document.sequences[0])
-        assert results is not None
-        assert document.practice is not None
-        yield paper(results, document.practice, formatter, title(number)), Scene(document, LIGHT, formatter)
+def _results(document: Document) -> Results:
+    results = document.results(document.sequences[0])
+    assert results is not None
+    return results

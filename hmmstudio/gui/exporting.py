@@ -27,6 +27,7 @@ from hmmstudio.gui.rendering import Gif, Pdf, Sheet
 from hmmstudio.gui.slide import SLIDE_HEIGHT, for_projector, paint_slide
 from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import Message
+from hmmstudio.teaching.practice import Practice
 from hmmstudio.teaching.stories import STORY_OF, kind_of
 
 Item = TypeVar("Item")
@@ -317,7 +318,8 @@ def slides(state: AppState, title: str) -> Export:
     yield from _pages(title, sheets())
 
 
-def solution(state: AppState, suffix: str, title: str) -> Export:
+def solution(state: AppState, suffix: str, title: str, practice: Practice | None = None) -> Export:
+    """With `practice`, it states that question and works only what it needs."""
     from hmmstudio.figures.solution_pdf import booklet
     from hmmstudio.teaching.solution import solve
     from hmmstudio.teaching.solution_blocks import Formula, Solution
@@ -331,7 +333,7 @@ def solution(state: AppState, suffix: str, title: str) -> Export:
     def work() -> Solution:
         if not core.is_instant(results.n_states, results.length):
             load_kernels()
-        worked = solve(results, state.formatter, title)
+        worked = solve(results, state.formatter, title, practice)
         for block in worked.blocks if suffix == ".pdf" else ():
             if isinstance(block, Formula):
                 typeset(block.latex)

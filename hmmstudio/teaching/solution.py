@@ -1,66 +1,45 @@
 """A worked solution for one model and one sequence, as plain data for the exports to set."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
+from collections.abc import Callable, Iterator
 
-from hmmstudio.core import HMMError, fit
+from hmmstudio.core import HMMError
 from hmmstudio.i18n import Message, _
-from hmmstudio.teaching.backward import BackwardStory
-from hmmstudio.teaching.densities import explain_density
-from hmmstudio.teaching.forward import ForwardStory
-from hmmstudio.teaching.impossible import why_impossible
-from hmmstudio.teaching.notation import Run, in_notation, name_at_any_time, name_of
-from hmmstudio.teaching.numbers import Formatter, Number
-from hmmstudio.teaching.posterior import PosteriorStory
-from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES, Ref, parameter
-from hmmstudio.teaching.refs import Table as ParameterTable
-from hmmstudio.teaching.results import MISSING, Results
-from hmmstudio.teaching.solution_blocks import (
-    BLANK,
-    Block,
-    Formula,
-    Heading,
-    Paragraph,
-    Row,
-    Solution,
-    Table,
-    ends_of,
-    figure_cell,
-    fitted_tables,
-    letter_cell,
-    long_tables,
-    name_cell,
-)
-from hmmstudio.teaching.steps import Step
-from hmmstudio.teaching.story import Options, Story
-from hmmstudio.teaching.tables import ResultTable, Tabled
-from hmmstudio.teaching.trellis import SweepStory
-from hmmstudio.teaching.update import Update
-from hmmstudio.teaching.values import Values
-from hmmstudio.teaching.viterbi import ViterbiStory
-from hmmstudio.teaching.working import MOST_TERMS, Piece, Working, write_out
+from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.practice.exercises import Exercise, Practice, question_of
+from hmmstudio.teaching.results import Results
+from hmmstudio.teaching.solution_blocks import Block, Paragraph, Solution
+from hmmstudio.teaching.solver import Solver
 
 MOST_STATES, MOST_SYMBOLS, MOST_STEPS = 12, 50, 10_000
-_MOST_WORKED_STEPS, _FIRST_WORKED, _LAST_WORKED = 10, 3, 2
-_MOST_LISTED_OBSERVATIONS = 400
-_TIME_HEADS = (letter_cell("t"), letter_cell("o", Run("t", script="sub")))
+_MOST_NAMED_STEPS = 20
+_SECTIONS: dict[Exercise | None, tuple[Callable[[Solver], Iterator[Block]], ...]] = {
+    None: (Solver.forward, Solver.backward, Solver.gamma, Solver.viterbi, Solver.update),
+    "forward": (Solver.forward,),
+    "backward": (Solver.backward,),
+    "posterior": (Solver.forward, Solver.backward, Solver.gamma, Solver.xi),
+    "viterbi": (Solver.viterbi,),
+    "update": (Solver.forward, Solver.backward, Solver.gamma, Solver.update),
+}
 
 
-def solve(results: Results, formatter: Formatter, title: str) -> Solution:
-    """Raises `HMMError` if there is nothing to solve, or far too much."""
+def solve(results: Results, formatter: Formatter, title: str, practice: Practice | None = None) -> Solution:
+    """Everything, or only what one exercise needs. Raises `HMMError` if there is nothing to solve, or far too much."""
     _check_size(results.n_states, len(results.model.emission.symbols), results.length)
     solver = Solver(results, formatter)
-    sections = (
-        solver.problem,
-        solver.densities,
-        solver.forward,
-        solver.backward,
-        solver.gamma,
-        solver.viterbi,
-        solver.update,
-    )
-    return Solution(title, tuple(block for section in sections for block in section()))
+    sections = (Solver.problem, Solver.densities, *_SECTIONS[practice.exercise if practice else None])
+    opening = _in_short(solver, practice) if practice else ()
+    return Solution(title, (*opening, *(block for section in sections for block in section(solver))))
+
+
+def _in_short(solver: Solver, practice: Practice) -> Iterator[Block]:
+    """The question, and what a marker looks for first."""
+    results, values, formatter = solver.results, solver.values, solver.formatter
+    yield Paragraph(question_of(practice))
+    if practice.exercise == "viterbi" and (path := results.viterbi.path) is not None:
+        states = results.names(path.tolist(), " → ", _MOST_NAMED_STEPS)
+        yield Paragraph(_("Answer: {path}, with P* = {value}.", path=states, value=formatter(values.best)))
+    elif practice.exercise in ("forward", "backward"):
+        yield Paragraph(_("Answer: P(O | λ) = {value}.", value=formatter(values.likelihood)))
 
 
 def _check_size(states: int, symbols: int, length: int) -> None:
@@ -75,310 +54,3 @@ def _check_size(states: int, symbols: int, length: int) -> None:
                 most_states=MOST_STATES, most_symbols=MOST_SYMBOLS, most=MOST_STEPS,
             )
         )  # fmt: skip
-
-
-class Solver:
-    """Each public method gives one section."""
-
-    def __init__(self, results: Results, formatter: Formatter) -> None:
-        self.results, self.formatter = results, formatter
-        self.values = Values(results, "plain")
-        # A solution must not give away the true states.
-        self.options = Options(formatter, curtained=True)
-        self.states, self.times = range(results.n_states), range(results.length)
-        self.state_names = tuple(name_cell(name, i) for i, name in enumerate(results.model.states))
-        self.worked = list(self.times)
-        if results.length > _MOST_WORKED_STEPS:
-            ends = {*self.times[:_FIRST_WORKED], *self.times[-_LAST_WORKED:]}
-            self.worked = sorted(ends | {results.forward.impossible_at or 0})
-
-    def givens(self) -> Iterator[Block]:
-        results = self.results
-        yield Heading(_("The model and the observations"))
-        yield from self._model(results.parameter)
-        shown = ends_of(self.times, _MOST_LISTED_OBSERVATIONS, _MOST_LISTED_OBSERVATIONS // 8)
-        listed = ", ".join("…" if t is None else results.symbol(t) for t in shown)
-        yield Paragraph(
-            _("The observations are O = ({listed}), so T = {T:,}.", listed=listed, T=results.length)
-        )
-
-    def problem(self) -> Iterator[Block]:
-        results, mode = self.results, self.formatter.mode
-        yield from self.givens()
-        if results.has_densities:
-            yield Paragraph(
-                _(
-                    "The observations are continuous, so b, α, β, δ and P(O | λ) are densities, and may exceed 1."
-                )
-            )
-        if MISSING in results.codes and results.has_densities:
-            yield Paragraph(_("A question mark is a missing observation. It counts as 1 in every state."))
-        elif MISSING in results.codes:
-            yield Paragraph(_("A question mark is a missing observation. Its chance is 1 in every state."))
-        if not results.is_possible:
-            yield Paragraph(_("The model cannot give this sequence. {why}", why=why_impossible(results)))
-        if mode == "log":
-            yield Paragraph(_("The working is in natural logarithms, in which a chance of 0 is −∞."))
-        elif mode == "scaled" and results.is_possible:
-            yield Paragraph(
-                _("A hat on α, β or δ means that it is rescaled at each step, so as not to vanish.")
-            )
-        elif mode == "scaled":
-            yield Paragraph(_("Scaling would divide by 0 here, so the numbers are left unscaled."))
-        if len(self.worked) < results.length:
-            times = ", ".join(str(t + 1) for t in self.worked)
-            yield Paragraph(
-                _("The sequence is long, so only t = {times} are worked out in full.", times=times)
-            )
-        if results.n_states > MOST_TERMS:
-            yield Paragraph(_("Only the {most} largest terms of a line are written out.", most=MOST_TERMS))
-        digits = self.formatter.digits
-        yield Paragraph(
-            _("Numbers are shown to {digits} digits, but are not rounded along the way.", digits=digits)
-        )
-
-    def densities(self) -> Iterator[Block]:
-        """Numbers have no matrix B to look bⱼ(oₜ) up in, so it is worked out first."""
-        results = self.results
-        seen = next((t for t in self.times if results.codes[t] != MISSING), None)
-        values = Values(results, self.formatter.mode_among(("plain", "log")))
-        step = None if seen is None else explain_density(values, Ref("density", seen, 0))
-        if step is None:
-            return
-        caption = (
-            _("The emission densities b") if results.has_densities else _("The emission probabilities b")
-        )
-        yield Heading(caption)
-        yield from self._formulas([step])
-        yield from (Paragraph(str(step.sentence)), self._working(step))
-        yield Paragraph(_("The others are worked out in the same way."))
-
-        def letter(state: int) -> Piece:
-            *runs, time, end = name_of(
-                Ref("density", 0, state), results.alphabet, self.formatter.notation, values.mode
-            )
-            return Piece((*runs, time._replace(text="t"), end), state=state)
-
-        def row(t: int) -> Row:
-            numbers = (replace(results.emission(i, t), form=values.mode) for i in self.states)
-            return *self._labels(t), *(figure_cell(self.formatter(number)) for number in numbers)
-
-        heads = [(BLANK, BLANK, *self.state_names), (*_TIME_HEADS, *map(letter, self.states))]
-        yield from long_tables(caption, heads, self.times, row)
-
-    def forward(self) -> Iterator[Block]:
-        story = ForwardStory(self.results, self.options)
-
-        def column(t: int) -> list[Ref]:
-            predictions = [Ref("predicted", t, i) for i in self.states if t]
-            return [*predictions, Ref("scale", t), *(Ref("alpha", t, i) for i in self.states)]
-
-        yield Heading(_("The forward algorithm"))
-        yield from self._sweep(story, self.worked, column, story.step(story.answer_address))
-        scale = story.values.scale if story.mode == "scaled" else None
-        caption = (
-            _("The forward densities α") if self.results.has_densities else _("The forward probabilities α")
-        )
-        yield from self._table(caption, "alpha", scale)
-
-    def backward(self) -> Iterator[Block]:
-        story = BackwardStory(self.results, self.options)
-        total = story.step(story.answer_address)
-        yield Heading(_("The backward algorithm"))
-        yield from self._sweep(
-            story, self.worked[::-1], lambda t: [Ref("beta", t, i) for i in self.states], total
-        )
-        caption = (
-            _("The backward densities β") if self.results.has_densities else _("The backward probabilities β")
-        )
-        yield from self._table(caption, "beta")
-
-    def gamma(self) -> Iterator[Block]:
-        yield Heading(_("The chance of each state, γ"))
-        if not self.results.is_possible:
-            yield Paragraph(_("γ does not exist: it divides by the chance of the sequence, which is 0."))
-            return
-        story = PosteriorStory(self.results, self.options)
-        yield from self._sweep(story, self.worked, lambda t: [Ref("gamma", t, i) for i in self.states])
-        yield from self._table(_("The state probabilities γ"), "gamma")
-
-    def viterbi(self) -> Iterator[Block]:
-        story = ViterbiStory(self.results, self.options)
-
-        def column(t: int) -> list[Ref]:
-            return [Ref("peak", t), *(Ref("delta", t, i) for i in self.states)]
-
-        yield Heading(_("The Viterbi algorithm"))
-        yield from self._sweep(story, self.worked, column, story.step(story.answer_address))
-        peak = story.values.peak if story.mode == "scaled" else None
-        caption = _("The best densities δ") if self.results.has_densities else _("The best probabilities δ")
-        yield from self._table(caption, "delta", peak)
-        yield from self._table(_("The best previous states ψ, with 0 where there is none"), "psi")
-        if story.path is None:
-            yield Paragraph(_("No path can give the sequence, so there is no best one to trace back."))
-        elif steps := [story.step(story.path_address(t)) for t in self.worked[-2::-1]]:
-            yield Heading(_("Backtrace"), 2)
-            yield from self._formulas(steps)
-            yield from map(self._working, steps)
-            yield Paragraph(str(steps[-1].sentence))
-            yield from self._path(story.path.tolist())
-
-    def update(self) -> Iterator[Block]:
-        results = self.results
-        yield Heading(_("One Baum-Welch update"))
-        if not results.is_possible:
-            yield Paragraph(_("There is no update: with no possible path, there is nothing to count."))
-            return
-        if results.length > 1:
-            yield Paragraph(_("First comes ξ, the chance of each move from each step to the next."))
-            yield from self._xi()
-        update = Update(results, self.formatter.mode)
-
-        def new_row(table: ParameterTable, i: int) -> list[Step]:
-            return [update.parameter(parameter(table, i, j)) for j in range(len(results.written[table][i]))]
-
-        moves = [[update.departures(i), *new_row("transition", i)] for i in self.states]
-        draws = [[update.visits(i), *new_row("emission", i)] for i in self.states]
-        # Unlike the update alone, a fit also says whether two states are stuck alike.
-        notices = fit(results.model, results.data, max_iterations=1, tolerance=None).notices
-        yield from (Paragraph(str(notice)) for notice in notices)
-        shared = _("Each row shares out n, the expected number of observations from its state.")
-        weighted = _("Each observation is weighted by γ. The weights of a state add up to n.")
-        emission = {"gaussian": _("The new means and variances"), "poisson": _("The new rates")}
-        for heading, sentence, rows in (
-            (_("The new π"), _("A hat marks the new model."), [new_row("start", 0)]),
-            (_("The new A"), _("Each row shares out d, the expected number of moves from its state."), moves),
-            (
-                emission.get(results.model.emission.kind) or _("The new B"),
-                weighted if results.is_numeric else shared,
-                draws,
-            ),
-        ):
-            steps = [step for row in rows for step in row]
-            yield Heading(heading, 2)
-            yield Paragraph(sentence)
-            yield from self._formulas(steps)
-            yield from map(self._working, steps)
-        yield Heading(_("The new model"), 2)
-        yield from self._model(lambda ref: replace(update.parameter(ref).value or Number(0), form="plain"))
-        after = update.likelihood()
-        yield Heading(_("The likelihood before and after"), 2)
-        yield Paragraph(str(after.sentence))
-        yield from map(self._working, (replace(after, value=update.values.likelihood), after))
-
-    def xi(self) -> Iterator[Block]:
-        yield Heading(_("The chance of each move, ξ"))
-        yield from self._xi()
-
-    def _xi(self) -> Iterator[Block]:
-        story, notation = PosteriorStory(self.results, self.options), self.formatter.notation
-        pairs = [(i, j) for i in self.states for j in self.states]
-        yield from self._sweep(story, self.worked[:-1], lambda t: [Ref("xi", t, i, j) for i, j in pairs])
-
-        def row(place: tuple[int, int]) -> Row:
-            t, i = place
-            edges = [edge for edge in story.edges(t) if edge.ref and edge.ref.i == i]
-            return (
-                figure_cell(t + 1),
-                self.state_names[i],
-                *(figure_cell(self.formatter(edge)) for edge in edges),
-            )
-
-        letter = Piece(name_at_any_time(Ref("xi", 0), notation, story.values.likelihood.form)[:-1])
-        places = [(t, i) for t in self.times[:-1] for i in self.states]
-        caption = _("The move probabilities ξ, from the state of the row to that of the column")
-        yield from long_tables(caption, [(letter_cell("t"), letter, *self.state_names)], places, row)
-
-    def _working(self, step: Step) -> Working:
-        working = write_out(step, self.results.alphabet, self.formatter)
-        # A number that is only copied would be written twice.
-        is_copy = len(step.factors) == 1 and not step.terms and step.divisor is None
-        return replace(working, in_numbers=working.in_numbers[2:]) if is_copy else working
-
-    def _formulas(self, steps: Iterable[Step]) -> Iterator[Formula]:
-        parts = (part.strip() for step in steps for part in step.formula.split(r", \qquad"))
-        return (Formula(in_notation(part, self.formatter.notation)) for part in dict.fromkeys(parts))
-
-    def _sweep(
-        self,
-        story: Story,
-        times: Sequence[int],
-        refs_at: Callable[[int], list[Ref]],
-        total: Step | None = None,
-    ) -> Iterator[Block]:
-        """A story explains only the numbers that its mode has, so scales drop out by themselves."""
-        columns = {t: list(filter(None, map(story.explain, refs_at(t)))) for t in times}
-        yield from self._formulas(
-            filter(None, [*(step for steps in columns.values() for step in steps), total])
-        )
-        for t, steps in columns.items():
-            # The other passes use the next observation or none, so naming this one would mislead.
-            seen = _("t = {t}, observing {symbol}", t=t + 1, symbol=self.results.symbol(t))
-            yield Heading(seen if isinstance(story, SweepStory) else f"t = {t + 1}", 2)
-            for step in steps:
-                yield self._working(step)
-                if step.choice and sum(term.wins for term in step.terms) > 1:
-                    yield Paragraph(str(step.sentence))
-        if total is not None:
-            yield from (Heading(_("Termination"), 2), Paragraph(str(total.sentence)), self._working(total))
-
-    def _model(self, number_at: Callable[[Ref], Number]) -> Iterator[Table]:
-        kind, of_state = self.results.model.emission.kind, Run("i", script="sub")
-        emission, symbols = {
-            "categorical": (
-                _("The emission matrix B"),
-                tuple(map(name_cell, self.results.model.emission.symbols)),
-            ),
-            "gaussian": (
-                _("The means μ and variances σ²"),
-                (letter_cell("μ", of_state), letter_cell("σ", of_state, Run("2", script="super"))),
-            ),
-            "poisson": (_("The rates λ"), (letter_cell("λ", of_state),)),
-        }[kind]
-        captions = (_("The start distribution π"), _("The transition matrix A"), emission)
-        numbered = [(figure_cell(i + 1, i), name) for i, name in enumerate(self.state_names)]
-        for table, caption in zip(TABLES, captions, strict=True):
-            names = symbols if table == "emission" else self.state_names
-            labels = [(BLANK, letter_cell(TABLE_LETTERS[table]))] if table == "start" else numbered
-            rows = [
-                (
-                    *label,
-                    *(
-                        figure_cell(self.formatter(number_at(parameter(table, i, j))))
-                        for j in range(len(names))
-                    ),
-                )
-                for i, label in enumerate(labels)
-            ]
-            yield from fitted_tables(
-                caption, [(BLANK if table == "start" else letter_cell("i"), BLANK, *names)], rows
-            )
-
-    def _table(
-        self, caption: str, quantity: Tabled, scale_at: Callable[[int], Number] | None = None
-    ) -> Iterator[Table]:
-        table = ResultTable(self.results, quantity, self.formatter)
-        letters = [*_TIME_HEADS, *(Piece(table.heading(i), state=i) for i in self.states)]
-        if scale_at and (ref := scale_at(0).ref):
-            letters.append(Piece(name_at_any_time(ref, self.formatter.notation)))
-        names = (BLANK, BLANK, *self.state_names, BLANK)[: len(letters)]
-
-        def row(t: int) -> Row:
-            texts = [table.text(t, i) for i in self.states] + (
-                [self.formatter(scale_at(t))] if scale_at else []
-            )
-            return *self._labels(t), *map(figure_cell, texts)
-
-        return long_tables(caption, [names, tuple(letters)], self.times, row)
-
-    def _labels(self, t: int) -> Row:
-        return figure_cell(t + 1), name_cell(self.results.symbol(t))
-
-    def _path(self, path: list[int]) -> Iterator[Table]:
-        stays = [list(times) for _state, times in groupby(self.times, path.__getitem__)]
-
-        def row(times: list[int]) -> Row:
-            return figure_cell(times[0] + 1), figure_cell(times[-1] + 1), self.state_names[path[times[0]]]
-
-        head = (name_cell(_("From t")), name_cell(_("To t")), name_cell(_("State")))
-        return long_tables(_("The best path"), [head], stays, row)

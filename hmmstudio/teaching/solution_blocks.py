@@ -80,8 +80,17 @@ def ends_of(items: Sequence[Item], most: int, each_end: int) -> list[Item | None
     return list(items) if len(items) <= most else [*items[:each_end], None, *items[-each_end:]]
 
 
+def _widths(rows: Sequence[Row]) -> list[int]:
+    return [max(map(piece_length, column)) + _COLUMN_GAP for column in zip(*rows, strict=True)]
+
+
+def copies_across(rows: Sequence[Row]) -> int:
+    """How many tables of this width fit side by side."""
+    return max(_TABLE_WIDTH // sum(_widths(rows)), 1)
+
+
 def fitted_tables(caption: str, heads: Sequence[Row], rows: Sequence[Row]) -> Iterator[Table]:
-    widths = [max(map(piece_length, column)) + _COLUMN_GAP for column in zip(*heads, *rows, strict=True)]
+    widths = _widths([*heads, *rows])
     room = _TABLE_WIDTH - sum(widths[:_LABEL_COLUMNS])
     cuts = [_LABEL_COLUMNS]
     for column in range(_LABEL_COLUMNS + 1, len(widths)):

@@ -31,11 +31,25 @@ def test_each_variant_has_a_document_a_page_and_an_answer(hmmstudio, tmp_path):
     result = hmmstudio("homework", "--count", 3, "--seed", 5, "-o", "week")
     assert (result.returncode, result.stderr) == (0, "")
     contents = [json.loads(path.read_text("utf-8")) for path in sorted(tmp_path.glob("week/*.hmm.json"))]
-    assert [content["practice"] for content in contents] == [{"exercise": "forward"}] * 3
+    assert [content["practice"]["question"][:10] for content in contents] == [f"Variant {k}." for k in "123"]
     questions, answers = (text_in(tmp_path / "week" / name) for name in ("questions.pdf", "answers.pdf"))
     assert questions.count("\f") == 3
     assert all(f"{likelihood(content):.6g}" in answers for content in contents)
+    summary = [line.split() for line in answers.split("\f")[0].splitlines()]
+    for k, content in enumerate(contents, 1):
+        (value,) = (float(row[1]) for row in summary if len(row) == 2 and row[0] == str(k))
+        assert value == pytest.approx(likelihood(content), rel=5e-4)
     assert not any(f"{likelihood(content):.6g}" in questions for content in contents)
+
+
+def test_a_solution_can_keep_to_the_documents_exercise(hmmstudio, tmp_path):
+    command = ("export", "example:li-hang-10.3", "--exercise", "viterbi", "--figure")
+    assert hmmstudio(*command, "solution", "-o", "a.md").returncode == 0
+    text = (tmp_path / "a.md").read_text("utf-8")
+    assert "Exercise 10.3" in text
+    assert "3 → 2 → 2 → 2" in text
+    assert "Baum-Welch" not in text
+    assert hmmstudio(*command, "graph", "-o", "a.svg").returncode == 2
 
 
 def test_a_file_is_replaced_only_on_request(hmmstudio, tmp_path):

@@ -83,7 +83,8 @@ def test_a_new_problem_is_a_whole_document_in_the_language_in_force(exercise):
 def test_variants_differ_and_a_larger_class_keeps_the_earlier_ones():
     few, many = ([*map(to_text, Homework(count, 7, "viterbi", 2, 2, 2).variants())] for count in (5, 200))
     assert few == many[:5]
-    assert len(set(many)) == 200
+    assert len({text.replace(f"Variant {k}. Use the Viterbi", "") for k, text in enumerate(many, 1)}) == 200
+    assert all(f"Variant {k}. Use the Viterbi" in text for k, text in enumerate(many, 1))
     assert few != [*map(to_text, Homework(5, 8, "viterbi", 2, 2, 2).variants())]
 
 

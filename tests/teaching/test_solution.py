@@ -11,6 +11,7 @@ from scipy import stats
 from hmmstudio import core
 from hmmstudio.teaching.latex import latex_document, latex_text, working_as_latex
 from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.practice import EXERCISES, Practice
 from hmmstudio.teaching.solution import solve
 from hmmstudio.teaching.solution_blocks import Formula, Heading, Paragraph, Table
 from hmmstudio.teaching.solution_text import as_latex, as_markdown
@@ -66,18 +67,44 @@ def prose(solution):
 
 def test_three_boxes_gives_li_hangs_numbers():
     solution = solved(example("three-boxes"), digits=5)
-    tables = {t.caption: [[text_of([c]) for c in row[2:]] for row in t.rows] for t in blocks(solution, Table)}
-    assert tables["The forward probabilities α"][:2] == [
-        ["0.1", "0.16", "0.28"],
-        ["0.077", "0.1104", "0.0606"],
+    found = tables(solution)
+    assert [row[:2] for row in found["The forward probabilities α"]] == [
+        ["0.1", "0.077"],
+        ["0.16", "0.1104"],
+        ["0.28", "0.0606"],
     ]
-    assert tables["The best probabilities δ"][2] == ["0.00756", "0.01008", "0.0147"]
-    assert next(rows for caption, rows in tables.items() if "ψ" in caption) == [
-        *map(list, ["000", "333", "223"])
+    assert [row[2] for row in found["The best probabilities δ"]] == ["0.00756", "0.01008", "0.0147"]
+    assert next(rows for caption, rows in found.items() if "ψ" in caption) == [
+        *map(list, ["032", "032", "033"])
     ]
+    assert "The best path" not in found
     assert "α2(1) = (0.1 × 0.5 + 0.16 × 0.3 + 0.28 × 0.2) × 0.5 = 0.154 × 0.5 = 0.077" in lines(solution)
     assert sum(line.startswith("P(O | λ)") and line.endswith("0.13022") for line in lines(solution)) == 3
     assert "Box 3 → Box 3 → Box 3" in prose(solution)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "letters"),
+    [("forward", "α"), ("backward", "β"), ("posterior", "αβγξ"), ("viterbi", "δψ"), ("update", "αβγξ")],
+)
+def test_an_exercise_states_its_question_and_works_only_what_it_needs(exercise, letters):
+    solution = solve(example("three-boxes"), Formatter(5), "Title", Practice(exercise, "Why?"))
+    assert solution.blocks[0] == Paragraph("Why?")
+    assert set(re.findall("[αβγδψξ]", "".join(lines(solution)))) == set(letters)
+    assert ("0.0147." if exercise == "viterbi" else "0.13022") in prose(solution) + "".join(lines(solution))
+    assert (Heading("The new A", 2) in solution.blocks) == (exercise == "update")
+
+
+@pytest.mark.parametrize("exercise", EXERCISES)
+@pytest.mark.parametrize("sequence", [[0], [0, 1]])
+def test_any_exercise_survives_one_step_and_an_impossible_sequence(exercise, sequence):
+    results = results_of(core.HMM([1], [[1]], core.Categorical([[1, 0]])), sequence)
+    assert lines(solve(results, Formatter(), "Title", Practice(exercise)))
+
+
+def test_a_name_that_is_its_index_is_not_repeated():
+    for table in blocks(solved(example("li-hang-10.1")), Table):
+        assert "ξ" in table.caption or not any(text_of([row[1]]).isdigit() for row in table.rows)
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -171,7 +198,8 @@ def test_a_gaussian_solution_has_its_parameters_its_densities_and_their_update()
     model, sequence = PROBLEMS["negative"]
     solution = solved(numeric_results(model, sequence), digits=10)
     assert tables(solution)["The means μ and variances σ²"] == [["−1", "1"], ["2", "0.05"]]
-    densities = [float(row[0]) for row in tables(solution)["The emission densities b"]]
+    parts = (tables(solution)[f"The emission densities b{more}"] for more in ("", " (continued)"))
+    densities = [float(text) for rows in parts for text in rows[0]]
     assert densities == pytest.approx(stats.norm.pdf(sequence, -1))
     assert lines(solution)[0].startswith("b1(o1) = exp(−(−1.5 − (−1))² ÷ (2 × 1)) ÷ √(2π × 1) = 0.35206")
     assert Heading("The new means and variances", 2) in solution.blocks
@@ -182,8 +210,8 @@ def test_a_poisson_solution_has_its_rates():
     solution = solved(numeric_results(*PROBLEMS["counts"]))
     assert tables(solution)["The rates λ"] == [["2"], ["9.5"]]
     column = [
-        float(row[0].replace("×10^(−", "e-").rstrip(")"))
-        for row in tables(solution)["The emission probabilities b"]
+        float(text.replace("×10^(−", "e-").rstrip(")"))
+        for text in tables(solution)["The emission probabilities b"][0]
     ]
     assert column == pytest.approx([*stats.poisson.pmf([0, 11], 2), 1, stats.poisson.pmf(3, 2)], rel=1e-5)
 

@@ -1,13 +1,35 @@
-"""An exercise on paper: its question, and its worked answer."""
+"""Homework on paper: a variant's question, and the table of all the variants' answers."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Sequence
+from itertools import chain, zip_longest
 
 from hmmstudio.i18n import _
-from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.notation import name_of
+from hmmstudio.teaching.numbers import Formatter, Number
+from hmmstudio.teaching.posterior import PosteriorStory
 from hmmstudio.teaching.practice.exercises import Exercise, Practice, question_of
+from hmmstudio.teaching.refs import TABLES, parameter
 from hmmstudio.teaching.results import Results
-from hmmstudio.teaching.solution import Solver
-from hmmstudio.teaching.solution_blocks import Block, Heading, Paragraph, Solution
+from hmmstudio.teaching.solution_blocks import (
+    BLANK,
+    Heading,
+    Paragraph,
+    Row,
+    Solution,
+    Table,
+    copies_across,
+    figure_cell,
+    name_cell,
+)
+from hmmstudio.teaching.solver import Solver
+from hmmstudio.teaching.story import Options
+from hmmstudio.teaching.update import Update
+from hmmstudio.teaching.values import Values
+from hmmstudio.teaching.working import Piece
+
+_DIGITS = 4
+_ROWS_TO_A_PAGE = 40
 
 
 def question_paper(results: Results, practice: Practice, formatter: Formatter, title: str) -> Solution:
@@ -21,29 +43,38 @@ def question_paper(results: Results, practice: Practice, formatter: Formatter, t
     return Solution(title, blocks)
 
 
-def answer_paper(results: Results, practice: Practice, formatter: Formatter, title: str) -> Solution:
-    solver = Solver(results, formatter)
-    sections = {
-        "forward": [solver.forward],
-        "backward": [solver.backward],
-        "posterior": [solver.forward, solver.backward, solver.gamma, solver.xi],
-        "viterbi": [solver.viterbi],
-        "update": [solver.forward, solver.backward, solver.gamma, solver.update],
-    }[practice.exercise]
-    blocks = (
-        Paragraph(question_of(practice)),
-        *_in_short(results, practice.exercise, solver),
-        *solver.problem(),
-        *(block for section in sections for block in section()),
-    )
-    return Solution(title, blocks)
+def summary_paper(
+    variants: Sequence[Results], exercise: Exercise, formatter: Formatter, title: str
+) -> Solution:
+    """A row for each variant. The rows stand in several columns if that keeps them to one page."""
+    head = [name_cell(_("Variant")), *[name_cell(_("The best path"))] * (exercise == "viterbi")]
+    for number in _final_numbers(variants[0], exercise):
+        assert number.ref is not None
+        head.append(Piece(name_of(number.ref, variants[0].alphabet, formatter.notation)))
+    rows = [_row(k, results, exercise, formatter) for k, results in enumerate(variants, 1)]
+    across = min(math.ceil(len(rows) / _ROWS_TO_A_PAGE), copies_across([tuple(head), *rows]))
+    height = math.ceil(len(rows) / across)
+    columns = [rows[first : first + height] for first in range(0, len(rows), height)]
+    lines = (tuple(chain(*parts)) for parts in zip_longest(*columns, fillvalue=(BLANK,) * len(head)))
+    is_whole = exercise not in ("posterior", "update")
+    caption = _("The final answers") if is_whole else _("The first number of each result")
+    table = Table(caption, (tuple(head) * len(columns),), tuple(lines))
+    return Solution(title, (Paragraph(question_of(Practice(exercise))), table))
 
 
-def _in_short(results: Results, exercise: Exercise, solver: Solver) -> Iterator[Block]:
-    """What a marker looks for first."""
-    values, formatter, path = solver.values, solver.formatter, results.viterbi.path
-    if exercise == "viterbi" and path is not None:
-        states = results.names(path.tolist(), " → ", results.length)
-        yield Paragraph(_("Answer: {path}, with P* = {value}.", path=states, value=formatter(values.best)))
-    elif exercise in ("forward", "backward"):
-        yield Paragraph(_("Answer: P(O | λ) = {value}.", value=formatter(values.likelihood)))
+def _row(variant: int, results: Results, exercise: Exercise, formatter: Formatter) -> Row:
+    cells = [figure_cell(variant)]
+    if exercise == "viterbi" and (path := results.viterbi.path) is not None:
+        cells.append(figure_cell(", ".join(str(state + 1) for state in path)))
+    return *cells, *(figure_cell(formatter(number, _DIGITS)) for number in _final_numbers(results, exercise))
+
+
+def _final_numbers(results: Results, exercise: Exercise) -> list[Number]:
+    values = Values(results, "plain")
+    if exercise == "update":
+        update = Update(results, "plain")
+        return [update.parameter(parameter(table, 0, 0)).value or Number(0) for table in TABLES]
+    if exercise == "posterior":
+        story = PosteriorStory(results, Options())
+        return [values.likelihood, values.cell("gamma", 0, 0), story.edges(0)[0]]
+    return [values.best if exercise == "viterbi" else values.likelihood]
