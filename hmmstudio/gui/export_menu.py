@@ -50,8 +50,9 @@ class Exports(QObject):
             add(_("Export the steps as a PDF, one to a page…"), exporting.animation, ".pdf", key + "-steps")
 
     def fill_menu(self, menu: QMenu, panels: dict[PanelKey, str]) -> None:
+        practice = self._state.practice if self._state.practising.is_on else None
         for kind, suffix in (("PDF", ".pdf"), ("Markdown", ".md"), ("LaTeX", ".tex")):
-            export = partial(exporting.solution, suffix=suffix)
+            export = partial(exporting.solution, suffix=suffix, practice=practice)
             menu.addAction(
                 _("Worked solution as {format}…", format=kind), partial(self._ask, "solution", suffix, export)
             )

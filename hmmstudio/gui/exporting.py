@@ -149,7 +149,7 @@ def _usual_size(state: AppState, key: PanelKey) -> QSizeF:
         "counting": (900, 150 + 56 * min(n, 8)),
         "spread": (1000, 380),
         "hops": (900, 400),
-        "facts": (960, 120),
+        "facts": (960, 340),
         "sequence": (900, 240),
         "orders": (960, 440),
         "powers": (520, 60),

@@ -52,7 +52,7 @@ def test_the_nile_switches_in_1899(user, real_data, tmp_path):
     user.window.exports.write(tmp_path / "s.csv", partial(exporting.table, name="segments"))
     user.wait_until(lambda: not user.window.exports.is_busy)
     rows = (tmp_path / "s.csv").read_text("utf-8-sig").splitlines()
-    assert [row.split(",")[-2:] for row in rows[1:]] == [["1871", "1898"], ["1899", "1970"]]
+    assert [row.split(",")[5:7] for row in rows[1:]] == [["1871", "1898"], ["1899", "1970"]]
 
 
 @pytest.mark.parametrize(("n_states", "maximum"), [(2, "−341.878"), (3, "−328.527")])

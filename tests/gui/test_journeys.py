@@ -1,7 +1,7 @@
 """Where a student, a lecturer or an analyst passes from one feature to the next."""
 
 from PySide6.QtCore import QRectF
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from hmmstudio.document import edit_sequences
 from hmmstudio.document.sequences import Tokens
@@ -107,3 +107,16 @@ def test_the_overview_goes_from_boundary_to_boundary(new_user):
         middles.append(round(sum(user.state.window) / 2))
     assert middles == [700, 1200, 700]
     assert user.state.window[1] - user.state.window[0] < 50
+
+
+def test_the_solution_exported_from_practice_answers_its_question(new_user, tmp_path):
+    user = new_user("li-hang-10.3")
+    user.choose("File", "Export", "Worked solution as Markdown…")
+    dialog = QApplication.activeModalWidget()
+    dialog.findChild(QLineEdit).setText(str(tmp_path / "s.md"))
+    dialog.accept()
+    user.wait_until((tmp_path / "s.md").exists)
+    text = (tmp_path / "s.md").read_text("utf-8")
+    assert "Exercise 10.3" in text
+    assert "0.003024" in text
+    assert "Baum" not in text

@@ -79,7 +79,7 @@ class _CellEditor(QLineEdit):
         self._view = view
         self.setObjectName("editor")
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setMaxLength(60)
+        self.setMaxLength(160)
 
     def paste(self) -> None:
         super().paste() if self.isModified() else self._view.paste()

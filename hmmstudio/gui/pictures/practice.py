@@ -93,6 +93,8 @@ def remarks_on(state: AppState) -> list[tuple[str, bool]]:
                     mark.verdict != "follows",
                 )
             )
+    if note := report.on_following:
+        remarks.append((str(note), False))
     counts = {
         "right": report.count("right"),
         "filled": len(report.marks),
