@@ -1,7 +1,7 @@
 """Where a student, a lecturer or an analyst passes from one feature to the next."""
 
 from PySide6.QtCore import QRectF
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QToolButton
 
 from hmmstudio.document import edit_sequences
 from hmmstudio.document.sequences import Tokens
@@ -111,7 +111,8 @@ def test_the_overview_goes_from_boundary_to_boundary(new_user):
 
 def test_the_solution_exported_from_practice_answers_its_question(new_user, tmp_path):
     user = new_user("li-hang-10.3")
-    user.choose("File", "Export", "Worked solution as Markdown…")
+    export = next(each for each in user.window.findChildren(QToolButton) if each.text() == "Export")
+    user.pick(export, "Worked solution as Markdown…")
     dialog = QApplication.activeModalWidget()
     dialog.findChild(QLineEdit).setText(str(tmp_path / "s.md"))
     dialog.accept()
