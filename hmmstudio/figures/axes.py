@@ -84,7 +84,8 @@ class Axes:
         self.high = max(
             self.high, highest + (self.high - self.low) * 0.6 * style.size / max(self.box.height(), 20)
         )
-        ink.still((self.low, self.high, self._x_range), area, partial(self._paint, area))
+        look = (self.low, self.high, self._x_range, self._spacings, labels)
+        ink.still(look, area, partial(self._paint, area), is_of_document=False)
 
     def _paint(self, area: QRectF) -> None:
         ink, plot, box = self.ink, _plot(), self.box

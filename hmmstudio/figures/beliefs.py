@@ -57,7 +57,9 @@ class BeliefsFigure:
             paint_headings(ink, axis, story.results)
             self._paint_band(self.bands[0], "filtered", axis.visible, axis.x, axis.pitch)
             self._paint_band(self.bands[1], "gamma", axis.visible, axis.x, axis.pitch)
-        axis.paint_overview(ink, axis.count, lambda t: ink.observation_tint(int(story.results.codes[t])))
+        axis.paint_overview(
+            ink, axis.count, lambda t: ink.observation_tint(int(story.results.codes[t])), look=story
+        )
         if story.future:
             self._paint_forecast()
         paint_legend(

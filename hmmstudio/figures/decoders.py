@@ -85,7 +85,9 @@ class DecodersFigure:
             ink.probe(track, partial(self._ref_at, decoding))
             if self._done(decoding, 0) == self._done(decoding, axis.count - 1) == 1:
                 self._paint_verdict(track, decoding)
-        axis.paint_overview(ink, axis.count, lambda t: ink.observation_tint(int(story.results.codes[t])))
+        axis.paint_overview(
+            ink, axis.count, lambda t: ink.observation_tint(int(story.results.codes[t])), look=story
+        )
         self._paint_key()
 
     @property

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from hmmstudio.figures.curves import clamp
+from hmmstudio.figures.curves import clamp, from_qpoint
 from hmmstudio.figures.ink import Ink, Type, text_width
 from hmmstudio.i18n import _
 from hmmstudio.teaching.frequencies import DRAWS, FrequenciesStory
@@ -14,7 +14,7 @@ from hmmstudio.teaching.refs import Ref
 
 _HEAD, _KEY, _BETWEEN_TABLES = 48, 22, 14
 _LARGEST_CELL = complex(230, 170)
-_ALONG = np.log(np.array(DRAWS) / DRAWS[0]) / math.log(DRAWS[-1] / DRAWS[0])
+_ALONG = [math.log(draws / DRAWS[0], DRAWS[-1] / DRAWS[0]) for draws in DRAWS]
 
 
 def paint_frequencies(ink: Ink, area: QRectF, story: FrequenciesStory, position: float) -> None:
@@ -75,16 +75,21 @@ def _paint_chart(ink: Ink, area: QRectF, story: FrequenciesStory, ref: Ref) -> N
     plot = area.adjusted(5, style.size + 9, -6, -5)
 
     level = (truth.written or 0) if truth.is_real else math.exp(truth.log)
-    reach = float(np.nanmax(np.abs(np.append(story.curve(ref), level) - level))) or 1
-    low, high = (level - reach, level + reach) if truth.is_real else (0, 1)
+    low, high = 0.0, 1.0
+    if truth.is_real:
+        reach = float(np.nanmax(np.abs(np.append(story.curve(ref), level) - level))) or 1
+        low, high = level - reach, level + reach
+    corner, width, height = from_qpoint(plot.bottomLeft()), plot.width(), plot.height()
 
     def point(along: float, value: float) -> complex:
-        return complex(
-            plot.left() + along * plot.width(), plot.bottom() - (value - low) / (high - low) * plot.height()
-        )
+        return corner + complex(along * width, (low - value) / (high - low) * height)
 
     ink.lines([(point(0, level), point(1, level))], ink.theme.muted, dashed=True)
-    points = [point(along, value) for along, value in zip(_ALONG, curve, strict=False) if not np.isnan(value)]
+    points = [
+        point(along, value)
+        for along, value in zip(_ALONG, curve.tolist(), strict=False)
+        if not math.isnan(value)
+    ]
     if not points:
         return
     ink.polyline(points, colour, ink.size.outline)

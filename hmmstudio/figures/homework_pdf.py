@@ -8,7 +8,7 @@ from hmmstudio.document.document import Document
 from hmmstudio.document.homework import ANSWERS, QUESTIONS, Homework
 from hmmstudio.document.writing import to_text
 from hmmstudio.figures.scene import Scene
-from hmmstudio.figures.solution_pdf import booklet
+from hmmstudio.figures.solution_pdf import booklet, typeset_ahead
 from hmmstudio.figures.theme import LIGHT
 from hmmstudio.i18n import _
 from hmmstudio.teaching.numbers import Formatter
@@ -18,6 +18,16 @@ from hmmstudio.teaching.results import Results
 from hmmstudio.teaching.solution import solve
 
 
+def rehearse(homework: Homework, formatter: Formatter) -> None:
+    """Typesets the formulas that the variants share. A worker may call it."""
+    results = _results(next(homework.variants()))
+    typeset_ahead(solve(results, _on_paper(formatter), "", Practice(homework.exercise)))
+
+
+def _on_paper(formatter: Formatter) -> Formatter:
+    return replace(formatter, mode="plain", asked=None)
+
+
 def homework_files(homework: Homework, formatter: Formatter) -> Iterator[float | dict[str, bytes]]:
     """Yields the share that is done, and last each file's name and content. A `QApplication` must exist."""
     documents, files = [], {}
@@ -25,7 +35,7 @@ def homework_files(homework: Homework, formatter: Formatter) -> Iterator[float |
         documents.append(document)
         files[homework.file_name(number)] = to_text(document).encode()
         yield 0.1 * number / homework.count
-    formatter = replace(formatter, mode="plain", asked=None)
+    formatter = _on_paper(formatter)
     practice, variants = Practice(homework.exercise), [*map(_results, documents)]
     scenes = [Scene(document, LIGHT, formatter) for document in documents]
     questions = (

@@ -107,13 +107,16 @@ class Ink:
     def probe(self, area: QRectF, find: Probe) -> None:
         self.probes.append((area, find))
 
-    def still(self, key: Hashable, area: QRectF, paint: Callable[[], object]) -> None:
+    def still(
+        self, key: Hashable, area: QRectF, paint: Callable[[], object], is_of_document: bool = True
+    ) -> None:
         """Paint something within `area` that may move as a whole, but looks the same for as long as `key` does.
 
-        The document, the theme and the formatter need not be in the key.
+        The document, the theme and the formatter need not be in the key. What is not of the document outlasts edits.
         """
         layers, onto = self._layers, self.painter.deviceTransform()
-        key = (key, round(area.width(), 1), round(area.height(), 1), onto.m11())
+        edition = layers.edition if layers and is_of_document else None
+        key = (key, edition, round(area.width(), 1), round(area.height(), 1), onto.m11())
         if layers is None or key not in layers.earlier or area.isEmpty():
             if layers is not None:
                 layers.used[key] = None

@@ -25,10 +25,14 @@ class Layers:
 
     def __init__(self) -> None:
         self._look: object = None
+        self._content: object = None
+        # Counts the documents shown.
+        self.edition = 0
         self.earlier: dict[Hashable, Layer | None] = {}
         self.used: dict[Hashable, Layer | None] = {}
 
     def begin(self, scene: Scene) -> None:
-        look = (scene.document, scene.theme, scene.formatter, scene.observed)
+        look, content = (scene.theme, scene.formatter), (scene.document, scene.observed)
         self.earlier, self.used = self.used if look == self._look else {}, {}
-        self._look = look
+        self.edition += content != self._content
+        self._look, self._content = look, content

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter, QTextLayout, 
 from hmmstudio.figures.ink import Ink, Type
 from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import LIGHT, font
-from hmmstudio.figures.typesetting import formula, paint_formula, paint_pieces, piece_width, wrapped
+from hmmstudio.figures.typesetting import formula, paint_formula, paint_pieces, piece_width, typeset, wrapped
 from hmmstudio.teaching.solution_blocks import Block, Formula, Heading, Paragraph, Row, Solution, Table
 from hmmstudio.teaching.working import Piece, Working
 
@@ -33,6 +33,13 @@ class _Strip:
     stays_with_next: bool = False
     # What to repeat above it at the top of a page.
     heads: tuple["_Strip", ...] = ()
+
+
+def typeset_ahead(solution: Solution) -> None:
+    """The slow part of a booklet, which a worker may do."""
+    for block in solution.blocks:
+        if isinstance(block, Formula):
+            typeset(block.latex)
 
 
 def booklet(title: str, parts: Iterable[tuple[Solution, Scene]]) -> Iterator[int | bytes]:

@@ -1,7 +1,7 @@
 """Time across a figure: every column when they fit, and otherwise a scrolling window with an overview."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -62,9 +62,14 @@ class TimeAxis:
         return (x - self.span.left()) / self.span.width() * self.count - self.columns_on_show / 2
 
     def paint_overview(
-        self, ink: Ink, length: int, colour_at: Callable[[int], QColor | None], lead: int = 0
+        self,
+        ink: Ink,
+        length: int,
+        colour_at: Callable[[int], QColor | None],
+        lead: int = 0,
+        look: Hashable = None,
     ) -> None:
-        """The sequence starts `lead` columns in."""
+        """The sequence starts `lead` columns in. `look` is all that the colours depend on, if they hold still."""
         if not self.scrolls:
             return
         for edge, is_cut in (
@@ -75,11 +80,18 @@ class TimeAxis:
                 ink.fade_out(self.span, edge)
         area, samples = self.overview, min(length, _OVERVIEW_SAMPLES)
         unit = area.width() / self.count
-        ink.shape(area, ink.theme.control, corner=2)
-        colours = [colour_at(k * length // samples) or ink.theme.control for k in range(samples)]
-        strip = QRectF(area.left() + lead * unit, area.top(), length * unit, area.height())
-        ink.raster(strip, np.arange(samples)[None], colours)
-        ink.shape(area, None, ink.theme.border, corner=2)
+
+        def paint_strip() -> None:
+            ink.shape(area, ink.theme.control, corner=2)
+            colours = [colour_at(k * length // samples) or ink.theme.control for k in range(samples)]
+            strip = QRectF(area.left() + lead * unit, area.top(), length * unit, area.height())
+            ink.raster(strip, np.arange(samples)[None], colours)
+            ink.shape(area, None, ink.theme.border, corner=2)
+
+        if look is None:
+            paint_strip()
+        else:
+            ink.still(("overview", look), area.adjusted(-1, -1, 1, 1), paint_strip)
         window = QRectF(
             area.left() + self.scroll * unit, area.top(), (self.columns_on_show + 1) * unit, area.height()
         )

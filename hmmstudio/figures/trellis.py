@@ -55,9 +55,12 @@ class TrellisFigure:
         self._paint_names()
         with ink.clipped(layout.axis.span):
             self._paint_bands()
-            for route in (*routes, *ink.scene.routes):
-                if not story.shows_path(route, layout.position):
-                    trellis_routes.highlight_route(ink, layout, route)
+            unmarked = (
+                route
+                for route in (*routes, *ink.scene.routes)
+                if not story.shows_path(route, layout.position)
+            )
+            trellis_routes.highlight_routes(ink, layout, unmarked)
             if story.is_over_pairs:
                 self._paint_holders()
             self._paint_edges()
@@ -67,7 +70,9 @@ class TrellisFigure:
             if layout.shows_answer:
                 self._paint_answer()
             self._paint_step(labels=True)
-        layout.axis.paint_overview(ink, layout.length, self._overview_colour, layout.lead)
+        # The backtrace, which starts at the last step, recolours the overview as it goes.
+        look = (story, self._is_traced(layout.length - 1) and layout.position)
+        layout.axis.paint_overview(ink, layout.length, self._overview_colour, layout.lead, look)
 
     def _look_of(self, t: int) -> Hashable:
         """All that a column's looks depend on."""

@@ -1,5 +1,6 @@
 """Whole paths across the trellis: one picked out, the user's own, or all of them as strands."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -14,14 +15,17 @@ from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.timeline import Address
 
 
-def highlight_route(ink: Ink, layout: TrellisLayout, ref: Ref) -> None:
-    """As with a marker pen, under everything else."""
-    path = layout.results.through_nodes(ref.path)
-    cells = [(t, int(path[t - ref.t])) for t in layout.columns if 0 <= t - ref.t < len(path)]
-    centres = [layout.centre(*cell) for cell in cells]
-    ink.lines(pairwise(centres), ink.theme.marker, min(layout.cell_height / 3.5, 16))
-    for cell in cells:
-        grow = min(ink.size.halo + 1, layout.row_pitch / 8)
+def highlight_routes(ink: Ink, layout: TrellisLayout, refs: Iterable[Ref]) -> None:
+    """As with a marker pen, under everything else. What the routes share is marked once."""
+    routes = []
+    for ref in refs:
+        path = layout.results.through_nodes(ref.path)
+        routes.append([(t, int(path[t - ref.t])) for t in layout.columns if 0 <= t - ref.t < len(path)])
+    links = sorted({link for route in routes for link in pairwise(route)})
+    ends = ((layout.centre(*start), layout.centre(*end)) for start, end in links)
+    ink.lines(ends, ink.theme.marker, min(layout.cell_height / 3.5, 16))
+    grow = min(ink.size.halo + 1, layout.row_pitch / 8)
+    for cell in sorted({cell for route in routes for cell in route}):
         ink.shape(layout.cell_area(*cell).adjusted(-grow, -grow, grow, grow), ink.theme.marker)
 
 

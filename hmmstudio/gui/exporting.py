@@ -14,10 +14,10 @@ from PySide6.QtGui import QImage
 from hmmstudio import core
 from hmmstudio.core import HMMError
 from hmmstudio.document import results_out
+from hmmstudio.document.homework import Homework
 from hmmstudio.document.problems import model_problems
 from hmmstudio.document.setting import Columns, PanelKey
 from hmmstudio.figures.ink import Ink
-from hmmstudio.figures.typesetting import typeset
 from hmmstudio.gui import rendering
 from hmmstudio.gui.jobs import load_kernels
 from hmmstudio.gui.lecture import Lecture
@@ -320,9 +320,9 @@ def slides(state: AppState, title: str) -> Export:
 
 def solution(state: AppState, suffix: str, title: str, practice: Practice | None = None) -> Export:
     """With `practice`, it states that question and works only what it needs."""
-    from hmmstudio.figures.solution_pdf import booklet
+    from hmmstudio.figures.solution_pdf import booklet, typeset_ahead
     from hmmstudio.teaching.solution import solve
-    from hmmstudio.teaching.solution_blocks import Formula, Solution
+    from hmmstudio.teaching.solution_blocks import Solution
     from hmmstudio.teaching.solution_text import as_latex, as_markdown
 
     if state.results is None or not state.results.length or state.why_unsuited("solution"):
@@ -334,9 +334,8 @@ def solution(state: AppState, suffix: str, title: str, practice: Practice | None
         if not core.is_instant(results.n_states, results.length):
             load_kernels()
         worked = solve(results, state.formatter, title, practice)
-        for block in worked.blocks if suffix == ".pdf" else ():
-            if isinstance(block, Formula):
-                typeset(block.latex)
+        if suffix == ".pdf":
+            typeset_ahead(worked)
         return worked
 
     worked = yield from _aside(state, work)
@@ -345,6 +344,13 @@ def solution(state: AppState, suffix: str, title: str, practice: Practice | None
             yield item if isinstance(item, bytes) else float(item)
     else:
         yield (as_latex if suffix == ".tex" else as_markdown)(worked).encode()
+
+
+def homework(state: AppState, homework: Homework) -> Iterator[float | dict[str, bytes]]:
+    from hmmstudio.figures.homework_pdf import homework_files, rehearse
+
+    yield from _aside(state, partial(rehearse, homework, state.formatter))
+    yield from homework_files(homework, state.formatter)
 
 
 def table(state: AppState, name: str, title: str) -> Export:

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from hmmstudio.core import HMMError
 from hmmstudio.document.homework import ANSWERS, MOST_VARIANTS, Homework, write_folder
+from hmmstudio.gui import exporting
 from hmmstudio.gui.export_menu import Exports
 from hmmstudio.gui.files import Files, usual_folder
 from hmmstudio.gui.state import AppState
@@ -109,8 +110,6 @@ class HomeworkDialog(_ProblemForm):
             self.write(Path(name))
 
     def write(self, folder: Path) -> None:
-        from hmmstudio.figures.homework_pdf import homework_files
-
         homework = self._homework(self.count.value(), self.seed.value())
         if taken := homework.files_in_the_way(folder):
             question = _("Replace “{name}” and the other homework files in this folder?", name=taken[0])
@@ -119,5 +118,5 @@ class HomeworkDialog(_ProblemForm):
         self.accept()
         done = _("Exported “{name}”. Keep {key} from the students.", name=folder.name, key=ANSWERS)
         self._exports.run(
-            homework_files(homework, self._state.formatter), partial(write_folder, folder), done
+            exporting.homework(self._state.twin(), homework), partial(write_folder, folder), done
         )

@@ -1,5 +1,6 @@
 """The main window: workspace tabs, the observation strip, the docks and the transport."""
 
+import gc
 import importlib
 import sys
 from collections.abc import Iterator
@@ -158,6 +159,8 @@ class Window(QMainWindow):
         def warm_up() -> Iterator[None]:
             load_kernels()
             importlib.import_module("hmmstudio.figures.axes")  # pyqtgraph takes a fifth of a second
+            # A full collection would take a tenth of a second to look through all that the libraries hold.
+            gc.freeze()
             yield
 
         # Painting takes and drops the GIL often, and would wait out a worker's whole turn each time.

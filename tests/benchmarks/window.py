@@ -16,7 +16,6 @@ from PySide6.QtWidgets import QApplication
 from hmmstudio.document import edit_sequences, edit_structure
 from hmmstudio.document.document import Document
 from hmmstudio.document.homework import Homework
-from hmmstudio.figures.homework_pdf import homework_files
 from hmmstudio.gui import exporting, learning_commands
 from hmmstudio.gui.gestures import ValueDrag
 from hmmstudio.gui.import_dialog import ImportDialog
@@ -201,7 +200,7 @@ def stalls(user, data, scratch):
     show(user, "forward")
     export("A GIF of forward", "forward.gif", exporting.animation, key="forward", suffix=".gif")
     export("A worked solution", "solution.pdf", exporting.solution, suffix=".pdf")
-    work = homework_files(Homework(60, exercise="viterbi"), user.state.formatter)
+    work = exporting.homework(user.state.twin(), Homework(60, exercise="viterbi"))
     measure("Homework, 60 variants", partial(window.exports.run, work, len, ""))
 
 

@@ -43,7 +43,8 @@ class PicturePanel(Panel):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
         self.view = self.new_view()
-        self.view.is_animated = self.story is not None or self.key == "overview"
+        # Training goes from one update to the next, with nothing in between.
+        self.view.is_animated = self.story not in (None, "learning") or self.key == "overview"
         self.adopt(self.view)
         self.body.addWidget(self.view, 1)
 
