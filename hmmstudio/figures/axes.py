@@ -129,10 +129,10 @@ class Axes:
         origin = self.point(first, self.low)
         unit = self.point(first + 1, self.high) - origin
         with self.ink.clipped(self.box):
-            points = (
-                origin + picks * unit.real + 1j * (ys[picks] - self.low) / (self.high - self.low) * unit.imag
-            )
-            self.ink.polyline(points.tolist(), colour, width)
+            heights = origin.imag + (ys[picks] - self.low) / (self.high - self.low) * unit.imag
+            self.ink.pen(colour, width)
+            self.ink.painter.setBrush(Qt.BrushStyle.NoBrush)
+            self.ink.painter.drawPath(pyqtgraph.arrayToQPath(origin.real + picks * unit.real, heights))
 
     def level(self, y: float, colour: QColor) -> None:
         height = self.point(0, y).imag * 1j

@@ -44,7 +44,10 @@ class DecodersFigure:
     def paint(self) -> None:
         ink, story, axis, small = self.ink, self.story, self.axis, Type(self.ink.size.small_text)
         with ink.clipped(axis.span):
-            paint_headings(ink, axis, story.results, self.header)
+            heads = QRectF(axis.span.left(), axis.span.top(), axis.span.width(), self.header + 2)
+            ink.still(
+                (story, axis.scroll), heads, partial(paint_headings, ink, axis, story.results, self.header)
+            )
         is_log = readable(story.values.best).form == "log"
         joint = "ln " * is_log + in_notation("P(O, Q)", ink.scene.formatter.notation)
         for right, title in (
@@ -78,9 +81,11 @@ class DecodersFigure:
                 done[t - axis.visible.start] = 0
             reference_done = done if row == 0 else reference_done
             with ink.clipped(axis.span):
-                (self._paint_tags if axis.pitch >= _NARROWEST_TAG else self._paint_strip)(
-                    track, decoding, done
-                )
+                if axis.pitch >= _NARROWEST_TAG:
+                    look = (story, row, axis.scroll, done.tobytes())
+                    ink.still(look, track, partial(self._paint_tags, track, decoding, done))
+                else:
+                    self._paint_strip(track, decoding, done)
                 self._paint_marks(track, decoding, done == 1, reference_done == 1)
             ink.probe(track, partial(self._ref_at, decoding))
             if self._done(decoding, 0) == self._done(decoding, axis.count - 1) == 1:

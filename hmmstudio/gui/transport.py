@@ -41,15 +41,18 @@ class Scrubber(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         playback, theme, y = self._state.playback, self._state.theme, self.height() / 2
-        count, handle = playback.step_count, self.x_of(playback.steps)
+        count, steps = playback.step_count, playback.steps
+        handle = self.x_of(steps)
         with QPainter(self) as painter:
             ink = Ink(painter, self._state.scene)
             ink.shape(QRectF(_HANDLE, y - 2.5, self.width() - 2 * _HANDLE, 5), theme.faint)
             if not count:
                 return
             ink.shape(QRectF(_HANDLE, y - 2.5, handle - _HANDLE, 5), theme.accent)
-            for x in map(self.x_of, range(count + 1) if self.width() / count > 16 else ()):
-                ink.dot(complex(x, y), 4, theme.accent if x <= handle else theme.faint)
+            pitch = self.x_of(1) - _HANDLE
+            for step in range(count + 1) if pitch > 16 else ():
+                x = _HANDLE + step * pitch
+                ink.dot(complex(x, y), 4, theme.accent if step <= steps else theme.faint)
             ink.dot(complex(handle, y), _HANDLE, theme.accent)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
