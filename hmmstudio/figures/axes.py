@@ -30,7 +30,7 @@ class _Axis(pyqtgraph.AxisItem):  # type: ignore[misc]
 
 
 @cache
-def _plot() -> pyqtgraph.PlotWidget:
+def shared_plot() -> pyqtgraph.PlotWidget:
     plot = pyqtgraph.PlotWidget(
         enableMenu=False, background=None, axisItems={side: _Axis(side) for side in ("left", "bottom")}
     )
@@ -88,7 +88,7 @@ class Axes:
         ink.still(look, area, partial(self._paint, area), is_of_document=False)
 
     def _paint(self, area: QRectF) -> None:
-        ink, plot, box = self.ink, _plot(), self.box
+        ink, plot, box = self.ink, shared_plot(), self.box
         left, bottom = plot.getAxis("left"), plot.getAxis("bottom")
         for axis, spacing in zip((left, bottom), self._spacings, strict=True):
             axis.spacing = spacing

@@ -133,13 +133,10 @@ class BeliefsFigure:
             band, partial(self._ref_at, band, quantity, times, x(times.start) - pitch / 2, pitch, edges)
         )
         if pitch < _NARROWEST_BAR and quantity != "outlook":
-            pixels = np.zeros((max(int(band.height()), 1) + 1, len(times)), np.int16)
-            np.add.at(
-                pixels,
-                (np.clip(edges[:, :-1].T.round().astype(int), 0, len(pixels) - 1), np.arange(len(times))),
-                1,
-            )
-            pixels = pixels.cumsum(axis=0)[:-1]
+            height = max(int(band.height()), 1)
+            runs = np.diff(np.clip(edges[:, :-1].round().astype(int), 0, height), prepend=0, append=height)
+            states = np.tile(np.arange(edges.shape[1], dtype=np.int16), len(times))
+            pixels = states.repeat(runs.ravel()).reshape(-1, height).T
             address_at = partial(self.story.address_of, quantity, k=0)
             pixels[:, np.equal(self.story.timeline.progress_along(self.position, address_at, times), 0)] = -1
             colours = [

@@ -236,7 +236,7 @@ class Ink:
 
     def raster(self, area: QRectF, pixels: NDArray[np.integer], colours: Sequence[QColor]) -> None:
         """Stretch a grid of indices into `colours` over an area."""
-        rgb = np.ascontiguousarray(np.array([colour.rgba() for colour in colours], np.uint32)[pixels])
+        rgb = np.array([colour.rgba() for colour in colours], np.uint32).take(pixels)
         image = QImage(rgb.data, rgb.shape[1], rgb.shape[0], QImage.Format.Format_ARGB32)
         self.painter.drawImage(area, image.copy())
 

@@ -42,7 +42,7 @@ def paint_own_route(ink: Ink, layout: TrellisLayout, story: OwnPathStory) -> Non
             ink.cross(edge.at(0.5), 9)
 
 
-def _spread(states: NDArray[np.int32]) -> NDArray[np.float64]:
+def _spread(states: NDArray[np.int16]) -> NDArray[np.float64]:
     """Fans out the strands that pass through each cell, from −½ to ½."""
     order = np.argsort(states, kind="stable")
     counts = np.bincount(states)

@@ -81,6 +81,7 @@ class DockArea(QMainWindow):
             self._is_default = False
         for key, dock in self.docks.items():
             dock.offer({other: str(self.docks[other].panel.title) for other in layout.place_of(key)})
+        self._state.shed_results()
         self._drive_what_is_open()
         self.workspace_changed.emit(name)
 

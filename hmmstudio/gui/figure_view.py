@@ -89,7 +89,8 @@ class FigureView(QWidget):
                 )
             if self.gesture is not None and self._has_travelled:
                 self.gesture.paint(ink)
-        self.hits, self._probes = ink.hits, ink.probes
+        # Left in the ink, a probe would tie its figure and tables into a cycle, which is slow to be freed.
+        self.hits, self._probes, ink.probes = ink.hits, ink.probes, []
 
     def ref_at(self, point: complex) -> Ref | None:
         ref = next((ref for area, ref in reversed(self.hits) if area.contains(qpoint(point))), None)
@@ -226,7 +227,7 @@ class FigureView(QWidget):
         self.update()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._layers = Layers()
+        self._layers, self._probes = Layers(), []
 
     def leaveEvent(self, event: QEvent) -> None:
         self.state.point(None)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QHideEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar
 
 from hmmstudio.figures.curves import clamp, qpoint
@@ -155,6 +155,10 @@ class PictureView(FigureView):
         if axis is None or not axis.scrolls or self.ref_at(point):
             return super().gesture_at(point, event)
         return _Scroll(self, axis, point, axis.overview.adjusted(-8, -8, 8, 8).contains(qpoint(point)))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.painted = Painted()  # it holds on to the story's tables
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.down.setGeometry(self.width() - _BAR, 0, _BAR, self.height())

@@ -34,6 +34,8 @@ from hmmstudio.teaching.steps import Step
 from hmmstudio.teaching.stories import StoryName, explain
 from hmmstudio.teaching.story import Options, Story
 
+_MOST_CELLS_KEPT = 2_000_000
+
 
 class AppState(QObject):
     # The document on show, its current sequence or its results.
@@ -211,6 +213,12 @@ class AppState(QObject):
     def select_sequence(self, index: int) -> None:
         self.sequence_index, self.window = index, None
         self._refresh()
+
+    def shed_results(self) -> None:
+        """A very long sequence's tables are computed anew, rather than piled up for panels out of sight."""
+        if self.results is not None and self.results.length * self.results.n_states > _MOST_CELLS_KEPT:
+            self.results = self.shown.results(self.sequence)
+            self.derived.clear()
 
     def zoom_to(self, window: tuple[float, float] | None) -> None:
         self.window = window

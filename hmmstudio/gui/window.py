@@ -1,9 +1,5 @@
 """The main window: workspace tabs, the observation strip, the docks and the transport."""
 
-import gc
-import importlib
-import sys
-from collections.abc import Iterator
 from functools import partial
 from importlib import resources
 from pathlib import Path
@@ -29,7 +25,6 @@ from hmmstudio.gui.dock_area import DockArea
 from hmmstudio.gui.export_menu import Exports
 from hmmstudio.gui.files import Files
 from hmmstudio.gui.gallery import Gallery
-from hmmstudio.gui.jobs import load_kernels
 from hmmstudio.gui.language import preferred_language, speak
 from hmmstudio.gui.lecture import Lecture
 from hmmstudio.gui.new_model import NewModelDialog
@@ -42,6 +37,7 @@ from hmmstudio.gui.state import AppState
 from hmmstudio.gui.strip import ObservationStrip
 from hmmstudio.gui.style import apply_theme, style_sheet
 from hmmstudio.gui.transport import TransportBar
+from hmmstudio.gui.tuning import tune_process, warm_up
 from hmmstudio.gui.widgets import Segmented, ShrinkingBar, add_choice, button, menu_button, row
 from hmmstudio.gui.workspaces import FIRST_WORKSPACE, WORKSPACES
 from hmmstudio.i18n import _
@@ -156,19 +152,9 @@ class Window(QMainWindow):
     def after_launch(self) -> None:
         """What a real launch does once the window is up."""
 
-        def warm_up() -> Iterator[None]:
-            load_kernels()
-            importlib.import_module("hmmstudio.figures.axes")  # pyqtgraph takes a fifth of a second
-            # A full collection would take a tenth of a second to look through all that the libraries hold.
-            gc.freeze()
-            yield
-
-        # Painting takes and drops the GIL often, and would wait out a worker's whole turn each time.
-        sys.setswitchinterval(0.0002)
+        tune_process()
         QTimer.singleShot(0, self, self.files.offer_recovery)
-        QTimer.singleShot(
-            _WARM_UP_DELAY_MILLISECONDS, self, lambda: self.state.jobs.start(warm_up, lambda _nothing: None)
-        )
+        QTimer.singleShot(_WARM_UP_DELAY_MILLISECONDS, self, partial(warm_up, self.state.jobs))
 
     def show_gallery(self) -> None:
         Gallery(self.state, self).open()

@@ -32,7 +32,7 @@ class AllPathsStory(ForwardStory):
         self.timeline = Timeline(Phase("list", range(1), len(self.listing.rows)), *self.timeline.phases)
         # The rows that can happen, which are drawn as strands, and their states.
         self.possible = np.flatnonzero([row.log > -np.inf for row in self.listing.rows])
-        self.strands = np.array([self.listing.rows[k].ref.path for k in self.possible]).reshape(
+        self.strands = np.array([self.listing.rows[k].ref.path for k in self.possible], np.int16).reshape(
             -1, results.length
         )
 

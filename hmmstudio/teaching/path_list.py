@@ -17,7 +17,7 @@ from hmmstudio.teaching.values import Values
 MOST_LISTED = 1024
 _BEST_WHEN_TOO_MANY = 50
 # A list of long paths is cut short at this many steps in all.
-_MOST_STEPS = 20_000_000
+_MOST_STEPS = 10_000_000
 _MOST_DEPARTURES = 40
 
 

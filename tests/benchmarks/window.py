@@ -132,15 +132,19 @@ def animations(user, _data, _scratch):
 
 
 def long_sequence(user, _data, _scratch):
-    medians = {}
+    medians, memory = {}, []
     for length in (100, 1_000_000):
         random_model(user, 4, length)
         for key in ("forward", "posterior", "viterbi", "forecast", "overview"):
             medians.setdefault(key, []).append(statistics.median(frame_times(user, key)))
+            memory.append(resident_megabytes())
+    for key in ("forward", "backward", "posterior", "paths", "viterbi", "own", "decoders", "sampler"):
+        show(user, key)
+        memory.append(resident_megabytes())
     print(
         "A frame at T = 10⁶ over one at T = 100:", {key: round(b / a, 2) for key, (a, b) in medians.items()}
     )
-    print(f"Memory after all of these at T = 10⁶, N = 4: {resident_megabytes():.0f} MB")
+    print(f"The most memory held after any view at T = 10⁶, N = 4: {max(memory):.0f} MB")
 
 
 def dragging(user, data, _scratch):

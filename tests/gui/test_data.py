@@ -1,5 +1,6 @@
 """From a file to a fitted, decoded and exported result. The expected values are those published with the data."""
 
+import weakref
 from functools import partial
 
 import numpy as np
@@ -131,3 +132,14 @@ def test_a_pyramid_adds_up_as_numpy_does(edges):
     assert np.allclose(
         Pyramid(table).over(np.array(edges)), expected, rtol=0.07 * (edges[-1] > 5000), atol=1e-6
     )
+
+
+def test_a_long_sequence_lets_go_of_its_tables_on_leaving_a_workspace(user, monkeypatch):
+    monkeypatch.setattr("hmmstudio.gui.state._MOST_CELLS_KEPT", 8)
+    user.window.area.show_panel("posterior")
+    user.settle()
+    earlier = weakref.ref(user.state.results)
+    user.window.area.show_panel("viterbi")
+    user.settle()
+    assert earlier() is None
+    assert user.state.results.viterbi.path.tolist() == [2, 2, 2]
