@@ -22,12 +22,14 @@ class Derived(QObject):
         self._slots: dict[str, tuple[object, Any]] = {}
         self._busy: set[str] = set()
         self._lasting: set[str] = set()
+        self._clearings = 0
 
     @property
     def is_busy(self) -> bool:
         return bool(self._busy)
 
     def clear(self) -> None:
+        self._clearings += 1
         self._slots = {slot: held for slot, held in self._slots.items() if slot in self._lasting}
 
     def get(
@@ -55,8 +57,12 @@ class Derived(QObject):
             load_kernels()
             yield outcome()
 
+        clearings = self._clearings
+
         def store(value: Item | core.HMMError) -> None:
-            self._slots[slot] = key, value
+            # What was ordered before a clearing would only keep the old tables alive.
+            if is_lasting or self._clearings == clearings:
+                self._slots[slot] = key, value
             self._busy.discard(slot)
             self.arrived.emit()
 
