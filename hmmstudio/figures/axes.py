@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor
 from hmmstudio.figures.curves import from_qpoint
 from hmmstudio.figures.ink import Ink, Type, text_width
 from hmmstudio.figures.theme import font
-from hmmstudio.figures.ticks import tick_spacing, tick_text
+from hmmstudio.figures.ticks import level_spacing, tick_spacing, tick_text
 
 _TITLE = 20
 _MOST_POINTS = 500
@@ -72,7 +72,7 @@ class Axes:
         pad = max(last - first, 1) * min(max(12 / area.width(), 0.03), 0.2)
         self._x_range = first - pad, max(last, first + 1) + 1.6 * pad
         self._spacings = (
-            tick_spacing(self.high - self.low, min(area.height() / 26, 7)),
+            level_spacing(self.low, self.high, min(area.height() / 26, 7)),
             max(tick_spacing(last - first + 1, area.width() / (62 if last > 12 else 30)), 1),
         )
         labels = max(

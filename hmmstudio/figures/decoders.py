@@ -73,12 +73,9 @@ class DecodersFigure:
                 done[:] = story.timeline.progress_along(
                     self.position, partial(story.address_of, decoding.quantity), axis.visible
                 )
-            if (
-                decoding.quantity == "greedy"
-                and (t := self._unfinished_column) is not None
-                and t in axis.visible
-            ):
-                done[t - axis.visible.start] = 0
+            withheld = self._unfinished_column if decoding.quantity == "greedy" else None
+            if withheld is not None and withheld in axis.visible:
+                done[withheld - axis.visible.start] = 0
             reference_done = done if row == 0 else reference_done
             with ink.clipped(axis.span):
                 if axis.pitch >= _NARROWEST_TAG:
@@ -88,7 +85,7 @@ class DecodersFigure:
                     self._paint_strip(track, decoding, done)
                 self._paint_marks(track, decoding, done == 1, reference_done == 1)
             ink.probe(track, partial(self._ref_at, decoding))
-            if self._done(decoding, 0) == self._done(decoding, axis.count - 1) == 1:
+            if withheld is None and self._done(decoding, 0) == self._done(decoding, axis.count - 1) == 1:
                 self._paint_verdict(track, decoding)
         axis.paint_overview(
             ink, axis.count, lambda t: ink.observation_tint(int(story.results.codes[t])), look=story

@@ -53,6 +53,7 @@ def paint_remarks(
     """Sentences, each marked if it is a problem, as far as they fit. Returns the height of them all."""
     style, top, flags = Type(ink.size.strong_text), area.top() + 4, Qt.AlignmentFlag.AlignTop
     for k, (text, is_problem) in enumerate(remarks):
+        text = text.replace(" = ", "\xa0=\xa0")  # no line breaks at an equals sign
         room = QRectF(area.left() + ink.size.margin + 18, top, area.width() - 2 * ink.size.margin - 18, 1000)
         room.setHeight(metrics(style).boundingRect(room, flags | Qt.TextFlag.TextWordWrap, text).height())
         if room.bottom() <= area.bottom():

@@ -10,6 +10,13 @@ def tick_spacing(span: float, room: float) -> float:
     return next(step * power for step in (1, 2, 5, 10) if step * power >= rough)
 
 
+def level_spacing(low: float, high: float, room: float) -> float:
+    """Closer than `room` asks, if one tick would stand alone and so give no scale."""
+    spacing = tick_spacing(high - low, room)
+    is_alone = math.floor(high / spacing) <= math.ceil(low / spacing)
+    return tick_spacing(spacing, 2.6) if is_alone and room >= 2 else spacing
+
+
 def tick_text(value: float, spacing: float) -> str:
     if 1e-5 <= spacing < 1e6:
         text = f"{value:.{max(-math.floor(math.log10(spacing) + 1e-9), 0)}f}"
