@@ -90,16 +90,17 @@ def add(state: AppState, kind: Kind) -> None:
 def remove(state: AppState, kind: Kind, index: int) -> None:
     label = _("Remove state") if kind == "state" else _("Remove symbol")
     do_it = partial(state.edit, label, partial(edit_structure.remove, kind=kind, indices={index}))
-    is_observed = kind == "symbol" or state.document.parameters.is_chain
-    loss = (
-        edit_structure.loss_on_removing(state.document, [state.document.symbols[index]])
-        if is_observed
-        else None
-    )
-    _after_asking(state, loss, label, do_it)
+    after_asking(state, loss_on_removing(state.document, kind, [index]), label, do_it)
 
 
-def _after_asking(state: AppState, loss: Message | None, label: str, do_it: Callable[[], object]) -> None:
+def loss_on_removing(document: Document, kind: Kind, indices: Collection[int]) -> Message | None:
+    """Only what is observed can be lost from the sequences: a symbol, or a state of a plain chain."""
+    if kind == "state" and not document.parameters.is_chain:
+        return None
+    return edit_structure.loss_on_removing(document, [document.symbols[k] for k in sorted(indices)])
+
+
+def after_asking(state: AppState, loss: Message | None, label: str, do_it: Callable[[], object]) -> None:
     if loss is None:
         do_it()
     else:
@@ -149,7 +150,7 @@ def accept_fit(state: AppState) -> None:
 def change_kind(state: AppState, kind: EmissionKind) -> None:
     label = _("Change the emissions")
     do_it = partial(state.edit, label, partial(edit_structure.change_kind, kind=kind))
-    _after_asking(state, edit_structure.loss_on_changing(state.document, kind), label, do_it)
+    after_asking(state, edit_structure.loss_on_changing(state.document, kind), label, do_it)
 
 
 def kind_names() -> dict[EmissionKind, str]:

@@ -201,7 +201,8 @@ class DockArea(QMainWindow):
 
     def reset(self) -> None:
         self._shrink_back()
-        QSettings().remove(f"workspaces/{self.workspace}")
+        if self.workspace:  # with no name, the whole group would go
+            QSettings().remove(f"workspaces/{self.workspace}")
         for place in self._layout.places:
             self._fronts.pop(place, None)
         self._arrange()

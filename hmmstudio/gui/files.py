@@ -14,6 +14,7 @@ from hmmstudio.document.reading import SUFFIX, Loaded, SidewaysEmission, load
 from hmmstudio.document.text_files import readable
 from hmmstudio.gui import autosave, commands
 from hmmstudio.gui.import_dialog import ImportDialog
+from hmmstudio.gui.inline_editor import finish_typing
 from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import plain
@@ -70,6 +71,7 @@ class Files(QObject):
     def _leave_example(self) -> None:
         if self.path is None:
             self.set_source("")
+            self._state.practising.go_to(None)
 
     @property
     def path(self) -> Path | None:
@@ -85,14 +87,18 @@ class Files(QObject):
             self.source = str(self.path.resolve())
             QSettings().setValue("recent", list(dict.fromkeys([self.source, *recent_files()]))[:_MOST_RECENT])
         self.autosave.source = self._state.practising.source = self.source
-        self._state.practising.go_to(None)
         self._state.changed.emit()
         self._show_title()
+
+    def copy_from(self, other: "Files") -> None:
+        self._data_name = other._data_name
+        self.set_source(other.source)
 
     def show_loaded(self, loaded: Loaded, source: str) -> None:
         self._data_name = ""
         self._state.open(loaded.document)
         self.set_source(source)
+        self._state.practising.go_to(None)
         commands.tell(self._state, loaded.notes)
         if (example := examples.example_at(source)) and example.panel and not self._state.practising.is_on:
             self._state.panel_wanted.emit(example.panel)
@@ -219,6 +225,7 @@ class Files(QObject):
         return next((text for button, text in choices.items() if button is box.clickedButton()), None)
 
     def _settle_drafts(self) -> bool:
+        finish_typing()
         document = self._state.document
         if not document.parameters.has_drafts:
             return True
@@ -237,6 +244,7 @@ class Files(QObject):
         return answer is not None
 
     def may_discard(self) -> bool:
+        finish_typing()
         if not self._state.history.is_modified:
             return True
         question, save = _("Save the changes to “{name}”?", name=self.name), _("Save")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from hmmstudio.figures.curves import clamp
 
@@ -75,3 +75,11 @@ class InlineEditor(QLineEdit):
             parent.setFocus()
         self.hide()
         self.deleteLater()
+
+
+def finish_typing() -> None:
+    """Take in the name, value or answer being typed. Every such editor commits when it loses the keyboard."""
+    editor = QApplication.focusWidget()
+    if editor is not None and editor.objectName() == "editor" and (parent := editor.parentWidget()):
+        editor.clearFocus()
+        parent.setFocus()

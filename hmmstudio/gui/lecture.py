@@ -115,7 +115,8 @@ class Lecture(QObject):
         if not sequences or state.results is None:
             return
         training.uses_all = True
-        training.revise(methods=setting.methods, starts=setting.starts, seed=setting.seed)
+        # A file may list the methods in any order, or one of them twice.
+        training.revise(methods=tuple(sorted(set(setting.methods))), starts=setting.starts, seed=setting.seed)
         if setting.updates:
             training.watch(self)
             training.revise(updates=setting.updates, stops_early=setting.stops_early)

@@ -279,9 +279,9 @@ class AppState(QObject):
         return telling.why_no_story(self, name)
 
     def _on_edit(self, before: Document, is_another_scene: bool) -> None:
-        self.sequence_index = (
-            0 if is_another_scene else sequence_to_show(before, self.document, self.sequence_index)
-        )
+        index = 0 if is_another_scene else sequence_to_show(before, self.document, self.sequence_index)
+        if is_another_scene or index != self.sequence_index:
+            self.sequence_index, self.window = index, None
         if _shape(before.parameters) != _shape(self.document.parameters):
             self.pinned_ref = self._cell = None
             self.scene = replace(self.scene, pointed=None)

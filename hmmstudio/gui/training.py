@@ -197,6 +197,11 @@ class Sizing(Study[tuple[core.SizeFit, ...]]):
             min(self.outcome, key=lambda fit: fit.bic) if self.pick is None else self.outcome[self.pick - 1]
         )
 
+    def copy_from(self, other: "Study[tuple[core.SizeFit, ...]]") -> None:
+        assert isinstance(other, Sizing)
+        self.most = other.most
+        super().copy_from(other)
+
     def start(self, document: Document, sequences: Sequence[NamedSequence]) -> None:
         model, sizes = document.parameters.model, range(1, self.most + 1)
         assert model is not None

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
+    QDoubleSpinBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -136,6 +137,13 @@ def number_box(low: int, high: int, value: int, name: str, digits: int) -> QSpin
     box.setFixedWidth(box.fontMetrics().horizontalAdvance("0" * digits) + 20)
     box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     return box
+
+
+def show_value(box: QSpinBox | QDoubleSpinBox, value: float) -> None:
+    """Without a signal, and without disturbing a number that is being typed."""
+    if box.value() != value:
+        with QSignalBlocker(box):
+            box.setValue(value)  # type: ignore[arg-type]
 
 
 def row(*widgets: QWidget | None, spacing: int = 4, into: QWidget | None = None) -> QWidget:

@@ -102,7 +102,7 @@ class Window(QMainWindow):
         state.practising.changed.connect(self._show_practising)
         self._show_practising()
         self.area.workspace_changed.connect(self.tabs.choose)
-        state.history.changed.connect(self._label_commands)
+        state.document_changed.connect(self._label_commands)
         state.history.stack.indexChanged.connect(self._label_commands)
         state.document_changed.connect(self._check_chinese_font, Qt.ConnectionType.QueuedConnection)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -247,11 +247,11 @@ class Window(QMainWindow):
         self.area.remember()
         speak(preferred_language())
         Window.successor = new = Window()
-        if example_at(self.files.source) and not state.history.stack.count():
+        if example_at(self.files.source) and not (state.history.stack.count() or state.history.is_modified):
             new.files.open(self.files.source)
         else:
             new.state.history.copy_from(state.history)
-            new.files.set_source(self.files.source)
+            new.files.copy_from(self.files)
         new.area.switch_to(self.area.workspace or FIRST_WORKSPACE)
         for key in self._titles() if self.area.workspace else ():
             new.area.show_panel(key)

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QMouseEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QMenu
+from PySide6.QtWidgets import QMenu
 
 from hmmstudio import core
 from hmmstudio.document import edit_memory
@@ -14,12 +14,12 @@ from hmmstudio.gui.item_menu import pop_up
 from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.number_style import mode_switcher
 from hmmstudio.gui.panels.panel import PicturePanel
-from hmmstudio.gui.panels.simple import option_box
+from hmmstudio.gui.panels.simple import filter_entry, option_box
 from hmmstudio.gui.picture_view import PictureView
 from hmmstudio.gui.pictures import PICTURES
 from hmmstudio.gui.pictures.chain import chosen_order, counted_orders
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import Switcher, button, label, number_box, row
+from hmmstudio.gui.widgets import Switcher, button, label, number_box, row, show_value
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.orders import MOST_COMPARED, CountedOrder
 from hmmstudio.teaching.refs import Ref
@@ -153,15 +153,11 @@ class HistoriesPanel(PicturePanel):
         super().__init__(state)
         self.order = number_box(1, core.MOST_ORDER, 1, _("Order"), 2)
         self.order.valueChanged.connect(self._set_order)
-        self.entry = QLineEdit(placeholderText=_("find, or add…"))
-        self.entry.setAccessibleName(_("Find or add a history"))
+        self.entry = filter_entry(state, "history_filter", _("find, or add…"), _("Find or add a history"))
         self.entry.setMinimumWidth(100)
-        self.entry.setMaximumWidth(130)
-        self.entry.textChanged.connect(lambda text: state.set_options(history_filter=text))
         self.entry.returnPressed.connect(self._add)
         self.tools = [self.entry, label(_("Order"), "muted"), self.order]
         state.document_changed.connect(self._show)
-        state.replaced.connect(self.entry.clear)
 
     def new_view(self) -> PictureView:
         return _HistoriesView(self.state, PICTURES[self.key])
@@ -175,6 +171,5 @@ class HistoriesPanel(PicturePanel):
 
     def _show(self) -> None:
         parameters = self.state.document.parameters
-        with QSignalBlocker(self.order):
-            self.order.setValue(parameters.order)
+        show_value(self.order, parameters.order)
         self.entry.setVisible(parameters.order > 1)

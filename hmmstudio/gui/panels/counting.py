@@ -14,7 +14,7 @@ from hmmstudio.gui import counts
 from hmmstudio.gui.panels.learning import WatchingPanel
 from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import button, label, number_box, row
+from hmmstudio.gui.widgets import button, label, number_box, row, show_value
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.counting import CountingStory
 from hmmstudio.teaching.timeline import START, Address, Playhead
@@ -86,9 +86,7 @@ class CountingPanel(PicturePanel):
             and not state.why_unsuited(self.key)
             and any(each.states for each in state.document.sequences)
         )
-        if self.pseudocount.value() != state.options.pseudocount:
-            with QSignalBlocker(self.pseudocount):
-                self.pseudocount.setValue(state.options.pseudocount)
+        show_value(self.pseudocount, state.options.pseudocount)
 
 
 class InsidePanel(WatchingPanel):

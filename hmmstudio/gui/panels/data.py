@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QLineEdit, QMenu
+from PySide6.QtWidgets import QMenu
 
 from hmmstudio.document import edit_sequences
 from hmmstudio.document.document import Document
@@ -22,6 +22,7 @@ from hmmstudio.gui.gestures import Gesture
 from hmmstudio.gui.jobs import load_kernels
 from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.panels.panel import PicturePanel
+from hmmstudio.gui.panels.simple import filter_entry
 from hmmstudio.gui.picture_view import PictureView
 from hmmstudio.gui.pictures import PICTURES
 from hmmstudio.gui.pictures.data import overview_of
@@ -169,12 +170,8 @@ class SymbolsPanel(PicturePanel):
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
-        self.entry = QLineEdit(placeholderText=_("find…"))
-        self.entry.setAccessibleName(_("Find a symbol"))
-        self.entry.setMaximumWidth(130)
-        self.entry.textChanged.connect(lambda text: state.set_options(symbol_filter=text))
+        self.entry = filter_entry(state, "symbol_filter", _("find…"), _("Find a symbol"))
         self.tools = [self.entry]
-        state.replaced.connect(self.entry.clear)
 
 
 class TestPanel(PicturePanel):

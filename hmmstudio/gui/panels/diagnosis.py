@@ -15,7 +15,7 @@ from hmmstudio.gui.notice_cards import NoticeCard
 from hmmstudio.gui.panels.learning import WatchingPanel
 from hmmstudio.gui.panels.panel import Panel
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import button, label, number_box, row
+from hmmstudio.gui.widgets import button, label, number_box, row, show_value
 from hmmstudio.i18n import Message, _
 
 
@@ -117,6 +117,7 @@ class SizesPanel(WatchingPanel):
 
     def _show(self) -> None:
         state, fit = self.state, self.state.sizing.chosen
+        show_value(self.most, state.sizing.most)
         self.start_button.setText(_("Cancel") if state.sizing.is_running else _("Compare"))
         self.start_button.setEnabled(state.sizing.is_running or learning_commands.can_learn(state, self.key))
         self._footer.setVisible(fit is not None)

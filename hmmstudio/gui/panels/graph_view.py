@@ -300,11 +300,16 @@ class GraphView(FigureView):
                 else document
             )
 
-        with self.held_still():
-            self.state.edit(_("Remove state") if states else _("Remove edge"), remove)
-        self.select(set[int]())
-        self.state.point(None)
-        self.state.pin(None)
+        def do_it() -> None:
+            with self.held_still():
+                self.state.edit(label, remove)
+            self.select(set[int]())
+            self.state.point(None)
+            self.state.pin(None)
+
+        label = _("Remove state") if states else _("Remove edge")
+        loss = commands.loss_on_removing(self.state.document, "state", states) if states else None
+        commands.after_asking(self.state, loss, label, do_it)
 
     def rename(self, kind: Kind, index: int) -> None:
         figure = self.figure
@@ -357,7 +362,9 @@ class GraphView(FigureView):
             menu.addAction(_("Remove edge"), self.remove_selection)
         else:
             menu.addAction(_("Add state"), partial(self.add_state, point))
-            menu.addAction(_("Add symbol"), partial(commands.add, self.state, "symbol"))
+            menu.addAction(_("Add symbol"), partial(commands.add, self.state, "symbol")).setEnabled(
+                self.state.document.parameters.kind == "categorical"
+            )
             menu.addAction(_("Paste"), partial(commands.paste, self.state))
             menu.addSeparator()
             self.fill_arrange_menu(menu)

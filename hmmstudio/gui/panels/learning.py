@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QVBoxLayout, QWidget
 
@@ -11,7 +11,7 @@ from hmmstudio.gui import commands, learning_commands
 from hmmstudio.gui.learning_commands import LEARN_BACK_DRAWS
 from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import add_choice, button, label, menu_button, number_box, plain, row
+from hmmstudio.gui.widgets import add_choice, button, label, menu_button, number_box, plain, row, show_value
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.learning import MOST_STARTS, Method
 from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES
@@ -171,9 +171,7 @@ class LearningPanel(WatchingPanel):
         state, training = self.state, self.state.training
         self.method.setText(plain(f"{_METHODS[training.plan.methods]} ▾"))
         self.start_from.setText(f"{_starts_text(training.plan.starts)} ▾")
-        if self.limit.value() != training.plan.updates:
-            with QSignalBlocker(self.limit):
-                self.limit.setValue(training.plan.updates)
+        show_value(self.limit, training.plan.updates)
         self.start_button.setText(_("Cancel") if training.is_running else _("Learn"))
         self.start_button.setEnabled(training.is_running or learning_commands.can_learn(state, self.key))
         self.learn_back_button.setEnabled(state.results is not None and not state.why_unsuited(self.key))

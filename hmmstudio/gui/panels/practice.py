@@ -150,6 +150,7 @@ class AnswersView(PictureView):
             and order
             and (cursor != self._edited or not editor.isModified())
         ):
+            self.commit()  # the cursor may have been sent on in the middle of an answer
             self._edited = cursor
             editor.setText(state.practice.answers.get(cursor, ""))
             editor.setAccessibleName(plain_name(cursor, state.results))

@@ -1,12 +1,10 @@
 """The sampler panel: boxes and balls."""
 
-from PySide6.QtCore import QSignalBlocker
-
 from hmmstudio.document.limits import MOST_STEPS
 from hmmstudio.gui import commands
 from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import button, label, number_box
+from hmmstudio.gui.widgets import button, label, number_box, show_value
 from hmmstudio.i18n import Message, _
 
 
@@ -50,6 +48,5 @@ class SamplerPanel(PicturePanel):
     def _show_settings(self) -> None:
         self.curtain.setChecked(self.state.curtained)
         self.draw.setEnabled(self.state.results is not None)
-        if self.seed.value() != self.state.options.seed:
-            with QSignalBlocker(self.seed):
-                self.seed.setValue(self.state.options.seed)
+        show_value(self.length, self.state.sample_length)
+        show_value(self.seed, self.state.options.seed)

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QBoxLayout, QSpinBox
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QSpinBox
 
 from hmmstudio.document.setting import MOST_BEST_PATHS
 from hmmstudio.gui import commands
@@ -14,9 +13,10 @@ from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.picture_view import PictureView
 from hmmstudio.gui.pictures import inference
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import button, label, number_box
+from hmmstudio.gui.widgets import button, label, number_box, show_value
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.beliefs import MOST_STEPS_AHEAD
+from hmmstudio.teaching.impossible import why_impossible
 from hmmstudio.teaching.latex import working_as_latex
 from hmmstudio.teaching.stories import STORIES, STORY_OF
 from hmmstudio.teaching.working import write_out
@@ -25,15 +25,25 @@ from hmmstudio.teaching.working import write_out
 def option_box(panel: PicturePanel, option: str, low: int, high: int, name: str) -> QSpinBox:
     state, box = panel.state, number_box(low, high, getattr(panel.state.options, option), name, 3)
 
-    def show() -> None:
-        if box.value() != (value := getattr(state.options, option)):
-            with QSignalBlocker(box):
-                box.setValue(value)
-
     box.valueChanged.connect(lambda value: state.set_options(**{option: value}))
     box.returnPressed.connect(panel.view.setFocus)
-    state.changed.connect(show)
+    state.changed.connect(lambda: show_value(box, getattr(state.options, option)))
     return box
+
+
+def filter_entry(state: AppState, option: str, prompt: str, name: str) -> QLineEdit:
+    entry = QLineEdit(placeholderText=prompt)
+    entry.setAccessibleName(name)
+    entry.setMaximumWidth(130)
+
+    def show() -> None:
+        if entry.text() != (text := getattr(state.options, option)):
+            entry.setText(text)
+
+    entry.textChanged.connect(lambda text: state.set_options(**{option: text}))
+    state.changed.connect(show)
+    state.replaced.connect(entry.clear)
+    return entry
 
 
 class TrellisPanel(PicturePanel):
@@ -64,8 +74,14 @@ class ViterbiPanel(TrellisPanel):
         state.changed.connect(lambda: copy.setVisible(state.shown.parameters.unseen is not None))
 
     def _copy(self) -> None:
-        QGuiApplication.clipboard().setText(inference.decoded_sentence(self.state))
-        self.state.notify(Notice(_("Copied.")))
+        state = self.state
+        if text := inference.decoded_sentence(state):
+            QGuiApplication.clipboard().setText(text)
+            state.notify(Notice(_("Copied.")))
+        elif state.results is not None and state.story("viterbi") is not None:
+            state.notify(Notice(str(why_impossible(state.results))))
+        else:
+            state.notify(Notice(state.why_no_story("viterbi")))
 
 
 class DecodersPanel(PicturePanel):

@@ -112,8 +112,8 @@ def _concepts(ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
     return Painted()
 
 
-def decoded_sentence(state: AppState) -> str:
-    """A tagger's answer as text."""
+def decoded_sentence(state: AppState, longest: float = math.inf) -> str:
+    """A tagger's answer as text. Empty if there is none, or if it has more than `longest` steps."""
     story, sequence = state.story("viterbi"), state.sequence
     if (
         not state.shown.parameters.unseen
@@ -123,11 +123,7 @@ def decoded_sentence(state: AppState) -> str:
     ):
         return ""
     path = story.results.through_states(story.path)
-    return (
-        decoded_text(sequence.observations, path, state.shown.states)
-        if len(path) <= _LONGEST_SENTENCE
-        else ""
-    )
+    return decoded_text(sequence.observations, path, state.shown.states) if len(path) <= longest else ""
 
 
 def _trellis(name: StoryName, ink: Ink, area: QRectF, state: AppState, look: Look) -> Painted:
@@ -136,7 +132,7 @@ def _trellis(name: StoryName, ink: Ink, area: QRectF, state: AppState, look: Loo
     routes = []
     if isinstance(story, AllPathsStory) and not ink.scene.routes and (listing := _summed_paths(state, story)):
         routes = [row.ref for row in listing.rows if listing.cell is not None and row.log > -math.inf]
-    if isinstance(story, ViterbiStory) and (text := decoded_sentence(state)):
+    if isinstance(story, ViterbiStory) and (text := decoded_sentence(state, _LONGEST_SENTENCE)):
         is_traced = state.position(name) == story.timeline.end and not state.is_asking
         ink.text(
             complex(area.left() + ink.size.margin, area.top() + 10),
