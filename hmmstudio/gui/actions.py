@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QPlainTextEdit
 
 from hmmstudio.core import HMMError
@@ -13,7 +13,6 @@ from hmmstudio.document.document import Document
 from hmmstudio.document.examples import LECTURE, PREFIX
 from hmmstudio.gui import commands
 from hmmstudio.gui.help import show_keys
-from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.number_style import fill_number_menu
 from hmmstudio.gui.panels import practice
 from hmmstudio.gui.panels.table import ParameterTable
@@ -48,11 +47,9 @@ Entry = Command | Submenu | None
 
 def _copy_text(state: AppState, text: Callable[[], str]) -> None:
     try:
-        QGuiApplication.clipboard().setText(text())
+        commands.copy_text(state, text())
     except HMMError as error:
         state.report(error)
-    else:
-        state.notify(Notice(_("Copied.")))
 
 
 def _copy(state: AppState) -> None:

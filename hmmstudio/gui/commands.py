@@ -36,6 +36,11 @@ def tell(state: AppState, notes: Collection[Message]) -> None:
         state.notify(Notice(" ".join(texts)))
 
 
+def copy_text(state: AppState, text: str) -> None:
+    QGuiApplication.clipboard().setText(text)
+    state.notify(Notice(_("Copied.")))
+
+
 def as_notice(state: AppState, problem: Problem) -> Notice:
     actions = tuple(
         (str(repair.label), partial(state.edit, str(repair.label), repair.edit)) for repair in problem.repairs
@@ -85,6 +90,11 @@ def add(state: AppState, kind: Kind) -> None:
         state.edit(_("Add state"), edit_structure.add_state)
     else:
         state.edit(_("Add symbol"), edit_structure.add_symbols)
+
+
+def offer_to_add_symbol(state: AppState, menu: QMenu) -> None:
+    action = menu.addAction(_("Add symbol"), partial(add, state, "symbol"))
+    action.setEnabled(state.document.parameters.kind == "categorical")
 
 
 def remove(state: AppState, kind: Kind, index: int) -> None:
@@ -170,6 +180,10 @@ def fill_kind_menu(state: AppState, menu: QMenu) -> None:
 def put_observations(state: AppState, tokens: Tokens, start: int, stop: int) -> bool:
     edit = partial(edit_sequences.splice, index=state.sequence_index, start=start, stop=stop, tokens=tokens)
     return state.edit(_("Edit observations"), edit)
+
+
+def add_sequence(state: AppState, sequence: NamedSequence) -> bool:
+    return state.edit(_("New sequence"), partial(edit_sequences.add_sequences, sequences=[sequence]))
 
 
 def is_another_model(before: Document, after: Document) -> bool:

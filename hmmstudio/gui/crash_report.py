@@ -7,22 +7,20 @@ from functools import partial
 from importlib import metadata
 from types import TracebackType
 
-from PySide6.QtCore import Qt, QTimer, qVersion
+from PySide6.QtCore import QTimer, qVersion
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QPushButton, QVBoxLayout
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QPushButton, QVBoxLayout
 
-from hmmstudio.gui.widgets import label, row
+from hmmstudio.gui.widgets import Dialog, label, row
 from hmmstudio.i18n import _
 
 
-class CrashReport(QDialog):
+class CrashReport(Dialog):
     """Not modal, so the work can be saved while it is open."""
 
     def __init__(self, report: str) -> None:
-        super().__init__(QApplication.activeWindow())
-        self.setWindowTitle(_("Something went wrong"))
-        self.setObjectName("bar")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(QApplication.activeWindow(), _("Something went wrong"))
+
         words = label(
             _(
                 "The studio ran into a fault of its own. Your document is still here, and can be saved. "

@@ -21,7 +21,7 @@ from hmmstudio.figures.layers import Layers
 from hmmstudio.figures.scene import Scene
 from hmmstudio.gui import commands
 from hmmstudio.gui.gestures import Click, Gesture, ValueDrag
-from hmmstudio.gui.inline_editor import InlineEditor
+from hmmstudio.gui.inline_editor import InlineEditor, dismiss_editors
 from hmmstudio.gui.state import AppState
 from hmmstudio.teaching.refs import Ref
 
@@ -135,8 +135,7 @@ class FigureView(QWidget):
         commands.leave_row(self.state, ref)
 
     def _close_editors(self) -> None:
-        for editor in self.findChildren(InlineEditor):
-            editor.dismiss()
+        dismiss_editors(self)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.gesture is None:

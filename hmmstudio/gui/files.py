@@ -39,6 +39,10 @@ def usual_folder() -> Path:
     return next((Path(file).parent for file in recent_files()), Path.cwd())
 
 
+def document_filter() -> str:
+    return _("HMM Studio documents") + " (*.json)"
+
+
 def ask_for_data(parent: QWidget, take: Callable[[Path], None]) -> None:
     kinds = (
         _("Data")
@@ -167,8 +171,8 @@ class Files(QObject):
         return True
 
     def ask_to_open(self) -> None:
-        kinds = _("HMM Studio documents") + " (*.json)"
-        if name := QFileDialog.getOpenFileName(self._window, _("Open"), str(usual_folder()), kinds)[0]:
+        name = QFileDialog.getOpenFileName(self._window, _("Open"), str(usual_folder()), document_filter())[0]
+        if name:
             self.open(name)
 
     def ask_to_import(self) -> None:
@@ -187,9 +191,7 @@ class Files(QObject):
         if not self._settle_drafts():
             return False
         suggestion = self.path or usual_folder() / (self.name + SUFFIX)
-        dialog = QFileDialog(
-            self._window, _("Save as"), str(suggestion), _("HMM Studio documents") + " (*.json)"
-        )
+        dialog = QFileDialog(self._window, _("Save as"), str(suggestion), document_filter())
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         # The dialog adds the ending itself, so that its own question about replacing a file covers it.
         dialog.setDefaultSuffix(SUFFIX)

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
-from hmmstudio.gui.widgets import label
+from hmmstudio.gui.widgets import Dialog, label
 from hmmstudio.i18n import _
 
 
@@ -23,10 +23,7 @@ def show_keys(parent: QWidget, actions: Iterable[QAction]) -> None:
         (_("Shift+←, Shift+→"), _("Select an observation, in the strip")),
         (_("Menu key"), _("Rename or remove, in the tables")),
     ]
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(_("Keys"))
-    dialog.setObjectName("bar")
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog = Dialog(parent, _("Keys"))
     grid, rows = QGridLayout(dialog), (len(keys) + 1) // 2
     grid.setContentsMargins(24, 18, 24, 18)
     grid.setHorizontalSpacing(18)

@@ -9,7 +9,6 @@ from typing import Any, Literal
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
-    QDialog,
     QGridLayout,
     QProgressBar,
     QPushButton,
@@ -28,7 +27,7 @@ from hmmstudio.gui import commands, learning_commands
 from hmmstudio.gui.jobs import Job, load_kernels
 from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import Segmented, label, number_box, row
+from hmmstudio.gui.widgets import Dialog, Segmented, label, number_box, row
 from hmmstudio.i18n import _
 
 Goal = Literal["add", "learn", "count", "chain"]
@@ -74,21 +73,19 @@ def _fields() -> dict[str, tuple[str, str, Mapping[Any, str]]]:
     }
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     """`start` is given the fitted document, and says whether it took it."""
 
     def __init__(
         self, state: AppState, path: Path, parent: QWidget, start: Callable[[Document], bool]
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, _("Import {file}", file=path.name))
         self._state, self._path, self._start = state, path, start
         self._asked = ImportOptions()
         self._job: Job[Any] | None = None
         self.found: Preview | None = None
         self._is_goal_chosen = False
-        self.setWindowTitle(_("Import {file}", file=path.name))
-        self.setObjectName("bar")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(12)
         self.boxes: dict[str, QComboBox] = {}

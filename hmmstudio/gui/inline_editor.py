@@ -83,3 +83,8 @@ def finish_typing() -> None:
     if editor is not None and editor.objectName() == "editor" and (parent := editor.parentWidget()):
         editor.clearFocus()
         parent.setFocus()
+
+
+def dismiss_editors(within: QWidget) -> None:
+    for editor in within.findChildren(InlineEditor):
+        editor.dismiss()

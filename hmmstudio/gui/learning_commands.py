@@ -11,6 +11,7 @@ from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import _
 from hmmstudio.teaching.diagnosis import Finding, Remedy, diagnose
 from hmmstudio.teaching.refs import Ref
+from hmmstudio.teaching.timeline import START, Address, Playhead
 
 LEARN_BACK_DRAWS = 5000
 _LEARN_BACK_UPDATES = 500
@@ -36,6 +37,10 @@ def _run(state: AppState) -> None:
         state.playback.rewind_to_end("learning")
         if state.playback.driver != "inside":
             state.playback.drive("learning")
+
+
+def go_to_update(state: AppState, update: int) -> None:
+    state.playback.go_to(Playhead(Address("iteration", update), 1) if update else START, "learning")
 
 
 def compare_sizes(state: AppState) -> None:
@@ -106,8 +111,7 @@ def apply(state: AppState, remedy: Remedy) -> None:
         training.choose(None)
         return
     if remedy == "compare-sizes":
-        state.panel_wanted.emit("sizes")
-        compare_sizes(state)
+        show_sizes(state)
         return
     changes: dict[Remedy, Callable[[], object]] = {
         "continue": lambda: training.revise(updates=min(5 * training.plan.updates, MOST_UPDATES)),

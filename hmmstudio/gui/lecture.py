@@ -17,6 +17,7 @@ from hmmstudio.document.sequences import NamedSequence
 from hmmstudio.document.setting import Columns, Setting
 from hmmstudio.gui import commands
 from hmmstudio.gui.counts import labelled
+from hmmstudio.gui.learning_commands import go_to_update
 from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import _
 from hmmstudio.teaching.stories import STORY_OF
@@ -123,9 +124,7 @@ class Lecture(QObject):
             training.start(state.document, sequences, truth)
             training.choose(setting.run)
         if setting.update is not None:
-            state.playback.go_to(
-                Playhead(Address("iteration", setting.update), 1) if setting.update else START, "learning"
-            )
+            go_to_update(state, setting.update)
         if any("sizes" in column for column in setting.panels):
             state.sizing.most = setting.sizes
             state.sizing.start(state.document, sequences)

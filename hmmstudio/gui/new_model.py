@@ -3,23 +3,20 @@
 import random
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QWidget
 
 from hmmstudio.document.document import Document
 from hmmstudio.document.edit_structure import Structure, new_model
 from hmmstudio.gui.commands import kind_names
-from hmmstudio.gui.widgets import Segmented, number_box
+from hmmstudio.gui.widgets import Dialog, Segmented, number_box
 from hmmstudio.i18n import _
 
 
-class NewModelDialog(QDialog):
+class NewModelDialog(Dialog):
     def __init__(self, parent: QWidget, start: Callable[[Document], None]) -> None:
-        super().__init__(parent)
+        super().__init__(parent, _("New model"))
         self._start = start
-        self.setWindowTitle(_("New model"))
-        self.setObjectName("bar")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
         self.states = number_box(1, 100, 3, _("States, N"), 5)
         self.symbols = number_box(1, 1000, 2, _("Symbols, M"), 5)
         structures: dict[Structure, str] = {

@@ -152,7 +152,7 @@ class PictureView(FigureView):
             return Click(partial(self.picked.emit, item))
         if self.painted.step_at is not None and ref is None:
             return _Scrub(self, point)
-        if axis is None or not axis.scrolls or self.ref_at(point):
+        if axis is None or not axis.scrolls or ref is not None:
             return super().gesture_at(point, event)
         return _Scroll(self, axis, point, axis.overview.adjusted(-8, -8, 8, 8).contains(qpoint(point)))
 

@@ -5,11 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDialog,
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
@@ -23,21 +21,19 @@ from hmmstudio.gui import exporting
 from hmmstudio.gui.export_menu import Exports
 from hmmstudio.gui.files import Files, usual_folder
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import label, number_box
+from hmmstudio.gui.widgets import Dialog, label, number_box
 from hmmstudio.i18n import _
 from hmmstudio.teaching.practice import EXERCISES, TITLES
 from hmmstudio.teaching.practice.generator import LENGTHS, STATES, SYMBOLS
 
 
-class _ProblemForm(QDialog):
+class _ProblemForm(Dialog):
     def __init__(
         self, state: AppState, parent: QWidget, title: str, action: str, go: Callable[[], None]
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, title)
         self._state = state
-        self.setWindowTitle(title)
-        self.setObjectName("bar")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
         self.form = QFormLayout(self)
         self.form.setContentsMargins(20, 20, 20, 16)
         self.form.setSpacing(12)

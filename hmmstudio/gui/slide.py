@@ -11,7 +11,7 @@ from hmmstudio.figures.ink import Ink, Type, text_width
 from hmmstudio.figures.parameters import HEADER_HEIGHT, NARROWEST
 from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import PROJECTOR
-from hmmstudio.gui.pictures import PICTURES, Look, Painted
+from hmmstudio.gui.pictures import PICTURES, Look
 from hmmstudio.gui.state import AppState
 from hmmstudio.i18n import _
 
@@ -117,8 +117,7 @@ def for_projector(scene: Scene) -> Scene:
     return replace(scene, theme=PROJECTOR)
 
 
-def paint_pictures(ink: Ink, area: QRectF, state: AppState, columns: Columns) -> dict[PanelKey, Painted]:
-    painted = {}
+def _paint_pictures(ink: Ink, area: QRectF, state: AppState, columns: Columns) -> None:
     for key, part in place(columns, area, state.shown.parameters, len(state.sequence or ())).items():
         if part.top() > area.top():
             y = part.top() - _GAP / 2
@@ -127,8 +126,7 @@ def paint_pictures(ink: Ink, area: QRectF, state: AppState, columns: Columns) ->
                 ink.theme.border,
             )
         with ink.clipped(part):
-            painted[key] = PICTURES[key](ink, part, state, Look())
-    return painted
+            PICTURES[key](ink, part, state, Look())
 
 
 def paint_slide(ink: Ink, area: QRectF, state: AppState, columns: Columns) -> None:
@@ -147,7 +145,7 @@ def paint_slide(ink: Ink, area: QRectF, state: AppState, columns: Columns) -> No
         )
         ink.text(complex(left, y), title, Type(size, True), align="left", width=right.left() - left - 12)
         area = area.adjusted(0, _TITLE, 0, 0)
-    paint_pictures(ink, area, state, columns)
+    _paint_pictures(ink, area, state, columns)
     if state.results is not None and state.document.parameters.has_drafts:
         text, style = _("For the previous values"), Type(ink.size.text, True)
         at = complex(area.right() - text_width(text, style) / 2 - _MARGIN, area.bottom() - _MARGIN)

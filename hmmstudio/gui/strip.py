@@ -19,7 +19,7 @@ from hmmstudio.gui import commands
 from hmmstudio.gui.chips import Chips
 from hmmstudio.gui.figure_view import FigureView
 from hmmstudio.gui.gestures import Click, Gesture
-from hmmstudio.gui.inline_editor import InlineEditor
+from hmmstudio.gui.inline_editor import InlineEditor, dismiss_editors
 from hmmstudio.gui.item_menu import fill_item_menu, pop_up
 from hmmstudio.gui.notice_cards import NoticeSlot
 from hmmstudio.gui.state import AppState
@@ -103,9 +103,7 @@ class Entry(QLineEdit):
             return
         if self._state.shown.parameters.unseen and self._state.sequence and not self._chips.selection:
             sentence = NamedSequence(self.text().strip()[:40], tokens)
-            is_done = self._state.edit(
-                _("New sequence"), partial(edit_sequences.add_sequences, sequences=[sentence])
-            )
+            is_done = commands.add_sequence(self._state, sentence)
         else:
             is_done = self._chips.put(tokens)
         if is_done:
@@ -333,10 +331,7 @@ class ObservationStrip(QFrame):
             menu.addAction(_("Delete sequence"), partial(state.edit, _("Delete sequence"), remove))
 
     def _new_sequence(self) -> None:
-        self._state.edit(
-            _("New sequence"),
-            partial(edit_sequences.add_sequences, sequences=[NamedSequence("", Tokens.of(()))]),
-        )
+        commands.add_sequence(self._state, NamedSequence("", Tokens.of(())))
         self.entry.setFocus()
 
     def _rename_sequence(self) -> None:
@@ -350,8 +345,7 @@ class ObservationStrip(QFrame):
         InlineEditor(self, QRectF(8, 8, 200, 30), state.document.sequences[index].name, commit)
 
     def _close_editors(self) -> None:
-        for editor in self.findChildren(InlineEditor):
-            editor.dismiss()
+        dismiss_editors(self)
 
     def _rename_symbol(self, symbol: int) -> None:
         centre = from_qpoint(

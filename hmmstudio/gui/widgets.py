@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
+    QDialog,
     QDoubleSpinBox,
     QFrame,
     QHBoxLayout,
@@ -34,6 +35,24 @@ def label(text: str = "", role: str = "") -> QLabel:
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setProperty("role", role)
     return widget
+
+
+def hint_label(text: str = "") -> QLabel:
+    """What stands in the middle of a panel that has nothing else to show."""
+    widget = label(text, "hint")
+    widget.setWordWrap(True)
+    widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return widget
+
+
+class Dialog(QDialog):
+    """Coloured like the bars, and deleted once closed."""
+
+    def __init__(self, parent: QWidget | None, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setObjectName("bar")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
 
 class Button(QToolButton):

@@ -102,8 +102,8 @@ class Window(QMainWindow):
         state.practising.changed.connect(self._show_practising)
         self._show_practising()
         self.area.workspace_changed.connect(self.tabs.choose)
-        state.document_changed.connect(self._label_commands)
-        state.history.stack.indexChanged.connect(self._label_commands)
+        state.document_changed.connect(self._refresh_commands)
+        state.history.stack.indexChanged.connect(self._refresh_commands)
         state.document_changed.connect(self._check_chinese_font, Qt.ConnectionType.QueuedConnection)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.setAcceptDrops(True)
@@ -278,7 +278,7 @@ class Window(QMainWindow):
         self.setStyleSheet(style_sheet(theme))
         self.state.set_theme(theme)
 
-    def _label_commands(self) -> None:
+    def _refresh_commands(self) -> None:
         stack, undo, redo = self.state.history.stack, self.commands["undo"], self.commands["redo"]
         undo.setText(_("Undo: {edit}", edit=stack.undoText()) if stack.canUndo() else _("Undo"))
         redo.setText(_("Redo: {edit}", edit=stack.redoText()) if stack.canRedo() else _("Redo"))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QMouseEvent, QShowEvent
+from PySide6.QtGui import QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QMenu
 
 from hmmstudio import core
@@ -11,7 +11,6 @@ from hmmstudio.document import edit_memory
 from hmmstudio.gui import commands
 from hmmstudio.gui.gestures import Click, Gesture
 from hmmstudio.gui.item_menu import pop_up
-from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.number_style import mode_switcher
 from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.panels.simple import filter_entry, option_box
@@ -108,8 +107,7 @@ class OrdersPanel(PicturePanel):
 
     def _copy(self) -> None:
         if (chosen := self._chosen) is not None:
-            QGuiApplication.clipboard().setText(chosen.text)
-            self.state.notify(Notice(_("Copied.")))
+            commands.copy_text(self.state, chosen.text)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()

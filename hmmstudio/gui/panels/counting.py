@@ -11,13 +11,13 @@ from hmmstudio.document import edit_paths
 from hmmstudio.document.document import Parameters
 from hmmstudio.document.setting import MOST_PSEUDOCOUNT
 from hmmstudio.gui import counts
+from hmmstudio.gui.learning_commands import go_to_update
 from hmmstudio.gui.panels.learning import WatchingPanel
 from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.state import AppState
 from hmmstudio.gui.widgets import button, label, number_box, row, show_value
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.counting import CountingStory
-from hmmstudio.teaching.timeline import START, Address, Playhead
 
 
 def _accept(panel: PicturePanel) -> None:
@@ -97,7 +97,7 @@ class InsidePanel(WatchingPanel):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
         self.index = number_box(0, 0, 0, _("Which update to go on from"), 4)
-        self.index.valueChanged.connect(self._go_to)
+        self.index.valueChanged.connect(partial(go_to_update, state))
         self.index.returnPressed.connect(self.view.setFocus)
         self._earlier, self._later = (
             button(text, step, tip=tip)
@@ -124,16 +124,13 @@ class InsidePanel(WatchingPanel):
             and not event.spontaneous()
         )
         if self._has_rewound:
-            self._go_to(0)
+            go_to_update(state, 0)
         state.panel_offered.emit("working", "diagnosis")
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self._has_rewound and self.state.scene_index is None and not event.spontaneous():
             self.state.playback.rewind_to_end("learning")
         super().hideEvent(event)
-
-    def _go_to(self, update: int) -> None:
-        self.state.playback.go_to(Playhead(Address("iteration", update), 1) if update else START, "learning")
 
     def _show(self) -> None:
         run, shown = self.state.training.run, self.state.shown_iteration

@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
-from hmmstudio.document import edit_sequences
 from hmmstudio.document.document import Document
 from hmmstudio.document.evaluation import HeldOut, evaluate_held_out
 from hmmstudio.document.importing import import_file
@@ -17,6 +16,7 @@ from hmmstudio.document.overview import Overview
 from hmmstudio.document.sequences import NamedSequence
 from hmmstudio.figures.curves import qpoint
 from hmmstudio.figures.overview import OverviewFigure
+from hmmstudio.gui import commands
 from hmmstudio.gui.files import ask_for_data
 from hmmstudio.gui.gestures import Gesture
 from hmmstudio.gui.jobs import load_kernels
@@ -256,7 +256,7 @@ class MistakesPanel(PicturePanel):
         if places:
             state.select_sequence(places[0])
         else:
-            state.edit(_("New sequence"), partial(edit_sequences.add_sequences, sequences=[sequence]))
+            commands.add_sequence(state, sequence)
         state.panel_wanted.emit("viterbi")
         state.playback.rewind_to_end("viterbi")
         state.pin(Ref("delta", t, guess))

@@ -15,7 +15,7 @@ from hmmstudio.gui.notice_cards import NoticeCard
 from hmmstudio.gui.panels.learning import WatchingPanel
 from hmmstudio.gui.panels.panel import Panel
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import button, label, number_box, row, show_value
+from hmmstudio.gui.widgets import button, hint_label, label, number_box, row, show_value
 from hmmstudio.i18n import Message, _
 
 
@@ -31,9 +31,7 @@ class DiagnosisPanel(Panel):
         self._list = QVBoxLayout(sheet)
         self._list.setContentsMargins(8, 0, 8, 0)
         self._list.setSpacing(4)
-        self._hint = label(role="hint")
-        self._hint.setWordWrap(True)
-        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._hint = hint_label()
         self._list.addWidget(self._hint, 100)
         self._list.addStretch(1)
         scroller.setWidget(sheet)

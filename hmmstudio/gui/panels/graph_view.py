@@ -362,9 +362,7 @@ class GraphView(FigureView):
             menu.addAction(_("Remove edge"), self.remove_selection)
         else:
             menu.addAction(_("Add state"), partial(self.add_state, point))
-            menu.addAction(_("Add symbol"), partial(commands.add, self.state, "symbol")).setEnabled(
-                self.state.document.parameters.kind == "categorical"
-            )
+            commands.offer_to_add_symbol(self.state, menu)
             menu.addAction(_("Paste"), partial(commands.paste, self.state))
             menu.addSeparator()
             self.fill_arrange_menu(menu)

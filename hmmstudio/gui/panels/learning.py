@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QVBoxLayout, QWidget
 
@@ -11,7 +10,17 @@ from hmmstudio.gui import commands, learning_commands
 from hmmstudio.gui.learning_commands import LEARN_BACK_DRAWS
 from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import add_choice, button, label, menu_button, number_box, plain, row, show_value
+from hmmstudio.gui.widgets import (
+    add_choice,
+    button,
+    hint_label,
+    label,
+    menu_button,
+    number_box,
+    plain,
+    row,
+    show_value,
+)
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.learning import MOST_STARTS, Method
 from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES
@@ -90,10 +99,7 @@ class LearningPanel(WatchingPanel):
         layout.setSpacing(14)
         layout.addStretch()
         for text in texts:
-            paragraph = label(text, "hint")
-            paragraph.setWordWrap(True)
-            paragraph.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            layout.addWidget(paragraph)
+            layout.addWidget(hint_label(text))
         layout.addWidget(row(None, self.learn_back_button, self.two_boxes_button, None, spacing=10))
         layout.addStretch()
         return page

@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from hmmstudio.document import edit_paths, edit_sequences
+from hmmstudio.document import edit_paths
 from hmmstudio.document.numbers import written
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.figures.trellis_layout import TrellisLayout
+from hmmstudio.gui import commands
 from hmmstudio.gui.gestures import EditingGesture, Gesture
 from hmmstudio.gui.panels.simple import TrellisPanel
 from hmmstudio.gui.picture_view import PictureView
@@ -121,7 +122,7 @@ class OwnPathPanel(TrellisPanel):
             new = NamedSequence(
                 _("Likeliest"), observations, path=Tokens.from_codes(state.shown.states, story.route)
             )
-            state.edit(_("New sequence"), partial(edit_sequences.add_sequences, sequences=[new]))
+            commands.add_sequence(state, new)
 
         truth = None if sequence is None or state.curtained else sequence.states
         use(_("The best path"), None, sequence is not None and sequence.path is not None)

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
 from hmmstudio.document.problems import model_problems
@@ -10,7 +9,7 @@ from hmmstudio.gui import commands
 from hmmstudio.gui.panels.panel import Panel
 from hmmstudio.gui.panels.table import ParameterTable
 from hmmstudio.gui.state import AppState
-from hmmstudio.gui.widgets import button, label, menu_button, row
+from hmmstudio.gui.widgets import button, hint_label, label, menu_button, row
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.refs import TABLE_LETTERS, TABLES
 
@@ -32,12 +31,12 @@ class ParametersPanel(Panel):
         self.repairs: dict[str, QToolButton] = {}
         self._repair_row = row(self.total, spacing=3)
         self._add = menu_button(_("Add"), self._fill_add_menu)
-        self.hide_states = button(
+        self._give_emissions = button(
             _("Give it emissions"),
             partial(commands.change_kind, state, "categorical"),
             tip=_("Make this chain the hidden chain of an HMM"),
         )
-        self.tools = [self._repair_row, self.hide_states, self._add]
+        self.tools = [self._repair_row, self._give_emissions, self._add]
         state.document_changed.connect(self._show)
         self.table.cursor_moved.connect(self._show)
 
@@ -50,22 +49,17 @@ class ParametersPanel(Panel):
             )
             for table in TABLES
         }
-        hint = label(_("Copy a matrix from a book, a spreadsheet or code."), "hint")
-        hint.setWordWrap(True)
-        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         page = QWidget()
         layout = QVBoxLayout(page)
         layout.addStretch()
-        layout.addWidget(hint)
+        layout.addWidget(hint_label(_("Copy a matrix from a book, a spreadsheet or code.")))
         layout.addWidget(row(None, *self.paste_buttons.values(), None, spacing=8))
         layout.addStretch()
         return page
 
     def _fill_add_menu(self, menu: QMenu) -> None:
         menu.addAction(_("Add state"), partial(commands.add, self.state, "state"))
-        menu.addAction(_("Add symbol"), partial(commands.add, self.state, "symbol")).setEnabled(
-            self.state.document.parameters.kind == "categorical"
-        )
+        commands.offer_to_add_symbol(self.state, menu)
         menu.addSeparator()
         commands.fill_kind_menu(self.state, menu.addMenu(_("Emissions")))
 
@@ -85,7 +79,7 @@ class ParametersPanel(Panel):
             old.deleteLater()
         self.repairs = {}
         self._add.setVisible(problem is None)
-        self.hide_states.setVisible(problem is None and parameters.is_chain)
+        self._give_emissions.setVisible(problem is None and parameters.is_chain)
         self._repair_row.setVisible(problem is not None)
         if problem is None or problem.place is None:
             return

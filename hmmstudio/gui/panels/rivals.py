@@ -15,7 +15,7 @@ from hmmstudio.document.setting import MOST_RIVALS
 from hmmstudio.figures.curves import box_around, from_qpoint, qpoint
 from hmmstudio.figures.ink import Ink
 from hmmstudio.figures.rivals import card_areas
-from hmmstudio.gui.files import display_name, usual_folder
+from hmmstudio.gui.files import display_name, document_filter, usual_folder
 from hmmstudio.gui.gestures import Click, Gesture
 from hmmstudio.gui.notice import Notice
 from hmmstudio.gui.panels.simple import TrellisPanel
@@ -103,7 +103,7 @@ class RivalsPanel(TrellisPanel):
             )
 
     def _ask_for_document(self) -> None:
-        kinds = _("HMM Studio documents") + " (*.json)"
+        kinds = document_filter()
         for name in QFileDialog.getOpenFileNames(self, _("Compare with"), str(usual_folder()), kinds)[0]:
             self.add(str(Path(name)))
 

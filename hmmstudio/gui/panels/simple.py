@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QSpinBox
 
 from hmmstudio.document.setting import MOST_BEST_PATHS
@@ -76,8 +75,7 @@ class ViterbiPanel(TrellisPanel):
     def _copy(self) -> None:
         state = self.state
         if text := inference.decoded_sentence(state):
-            QGuiApplication.clipboard().setText(text)
-            state.notify(Notice(_("Copied.")))
+            commands.copy_text(state, text)
         elif state.results is not None and state.story("viterbi") is not None:
             state.notify(Notice(str(why_impossible(state.results))))
         else:
@@ -166,5 +164,4 @@ class WorkingPanel(PicturePanel):
         scene = self.state.scene
         if scene.step is not None:
             working = write_out(scene.step, scene.alphabet, scene.formatter)
-            QGuiApplication.clipboard().setText(working_as_latex(working))
-            self.state.notify(Notice(_("Copied.")))
+            commands.copy_text(self.state, working_as_latex(working))

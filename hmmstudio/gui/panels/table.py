@@ -20,7 +20,7 @@ from hmmstudio.figures.ink import Type, text_width
 from hmmstudio.figures.parameters import GUTTER, HEADER_HEIGHT, has_gutter
 from hmmstudio.gui import commands
 from hmmstudio.gui.gestures import ValueWheel
-from hmmstudio.gui.inline_editor import InlineEditor
+from hmmstudio.gui.inline_editor import dismiss_editors
 from hmmstudio.gui.item_menu import pop_up
 from hmmstudio.gui.learning_commands import lock_as_shown
 from hmmstudio.gui.panels.table_parts import CellDelegate, GridModel, Header, Index
@@ -85,8 +85,7 @@ class ParameterTable(QTableView):
     def _refresh(self) -> None:
         old = self.grid.parameters
         if self.grid.refresh() or old.states != self.grid.parameters.states:
-            for editor in self.findChildren(InlineEditor):
-                editor.dismiss()
+            dismiss_editors(self)
             self._fit_sections()
         self._lit = self.app_state.scene.lit
         self._repaint_all()

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
-from hmmstudio.gui.notice import Notice
+from hmmstudio.gui import commands
 from hmmstudio.gui.panels.panel import PicturePanel
 from hmmstudio.gui.pictures.inference import result_table_of
 from hmmstudio.gui.state import AppState
@@ -47,11 +46,8 @@ class TablesPanel(PicturePanel):
             state.set_options(table=_TABLE_OF[self._driver])
 
     def copy(self, write: Callable[[ResultTable], str] = ResultTable.as_cells) -> None:
-        def put(text: str) -> None:
-            QGuiApplication.clipboard().setText(text)
-            self.state.notify(Notice(_("Copied.")))
-
         if isinstance(table := result_table_of(self.state), ResultTable):
+            put = partial(commands.copy_text, self.state)
             self.state.jobs.compute(
                 partial(write, table), put, table.results.n_states, table.results.length * _COST_OF_TEXT
             )

@@ -32,7 +32,7 @@ class Painted:
     axis: TimeAxis | None = None
     trellis: TrellisLayout | None = None
     overview: OverviewFigure | None = None
-    # In pixels: how much did not fit, and how much of that is scrolled away.
+    # In the figure's units: how much did not fit, and how much of that is scrolled away.
     overflow: complex = 0j
     offset: complex = 0j
     # The step that lies at a point.
