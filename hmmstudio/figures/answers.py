@@ -38,14 +38,17 @@ class AnswersFigure:
         shared = max(
             (left for left, table in zip(lefts, self.tables, strict=True) if table.runs_in_time), default=0
         )
+        self._lefts = [
+            shared if table.runs_in_time else own for table, own in zip(self.tables, lefts, strict=True)
+        ]
         width = clamp(
             (self.page.width() - shared) / max(len(table.columns) for table in self.tables), *_WIDTHS
         )
         self.corners: list[complex] = []
         self.cells: dict[Ref, QRectF] = {}
         at = self.size = 0j
-        for table, own in zip(self.tables, lefts, strict=True):
-            left, head = shared if table.runs_in_time else own, _HEAD * bool(table.columns[0].text)
+        for table, left in zip(self.tables, self._lefts, strict=True):
+            head = _HEAD * bool(table.columns[0].text)
             if at.real and at.real + left + width * len(table.columns) > self.page.width() + 1:
                 at = (self.size.imag + self.ink.size.gap / 2) * 1j
             top = head if at.real == 0 else _HEAD
@@ -60,9 +63,6 @@ class AnswersFigure:
             self.size = complex(max(self.size.real, end.real), max(self.size.imag, end.imag))
             at = complex(end.real + 2 * self.ink.size.margin, at.imag)
         self._cell_size = complex(width, height)
-        self._lefts = [
-            shared if table.runs_in_time else own for table, own in zip(self.tables, lefts, strict=True)
-        ]
 
     def offset_showing(self, ref: Ref | None, offset: complex) -> complex:
         """The nearest to `offset` at which a cell and its headings are in view."""

@@ -49,9 +49,6 @@ class Curve(NamedTuple):
         middle = self.first + (self.second - self.first) * t
         return Curve(self.start, first, first + (middle - first) * t, self.at(t))
 
-    def reversed(self) -> "Curve":
-        return Curve(*self[::-1])
-
     @property
     def length(self) -> float:
         return sum(abs(self.at((k + 1) / 6) - self.at(k / 6)) for k in range(6))

@@ -12,7 +12,7 @@ from hmmstudio.figures.graph import value_text
 from hmmstudio.figures.ink import Ink, Type, text_width
 from hmmstudio.figures.sample_record import SampleRecord
 from hmmstudio.figures.theme import mix
-from hmmstudio.figures.typesetting import paint_pieces, piece_width
+from hmmstudio.figures.typesetting import line_width, paint_pieces
 from hmmstudio.i18n import _
 from hmmstudio.teaching.notation import Run
 from hmmstudio.teaching.refs import Ref, parameter
@@ -320,7 +320,7 @@ class SamplerFigure:
             pieces, size = [*working.subject, *working.in_numbers], self.style.size + 6
             if self.parameters.is_numeric:
                 pieces = [Piece((Run(ink.scene.face(symbol).name),))]
-            width = sum(piece_width(piece, size) for piece in pieces)
+            width = line_width(pieces, size)
             left = (
                 held.real + large + 12
                 if held.real + large + 12 + width < self.area.right()

@@ -10,7 +10,15 @@ from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter, QTextLayout, 
 from hmmstudio.figures.ink import Ink, Type
 from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import LIGHT, font
-from hmmstudio.figures.typesetting import formula, paint_formula, paint_pieces, piece_width, typeset, wrapped
+from hmmstudio.figures.typesetting import (
+    formula,
+    line_width,
+    paint_formula,
+    paint_pieces,
+    piece_width,
+    typeset,
+    wrapped,
+)
 from hmmstudio.teaching.solution_blocks import Block, Formula, Heading, Paragraph, Row, Solution, Table
 from hmmstudio.teaching.working import Piece, Working
 
@@ -177,10 +185,6 @@ def _in_full(pieces: Sequence[Piece]) -> list[Piece]:
     ]
 
 
-def _width(pieces: Sequence[Piece]) -> float:
-    return sum(piece_width(piece, _SIZE) for piece in pieces)
-
-
 def _shrunk(strip: _Strip, width: float) -> _Strip:
     """Only a very long name makes anything wider than the page."""
     scale = min(_WIDTH / width, 1)
@@ -194,9 +198,9 @@ def _shrunk(strip: _Strip, width: float) -> _Strip:
 
 def _working(working: Working) -> _Strip:
     subject, in_symbols, in_numbers = map(_in_full, (working.subject, working.in_symbols, working.in_numbers))
-    left = _INDENT + _width(subject)
+    left = _INDENT + line_width(subject, _SIZE)
     lines = [in_symbols + in_numbers]
-    if left + _width(lines[0]) > _WIDTH:
+    if left + line_width(lines[0], _SIZE) > _WIDTH:
         room = _WIDTH - left - _INDENT
         lines = [line for side in (in_symbols, in_numbers) for line in wrapped(side, _SIZE, room)]
     # A line that carries on a side stands clear of the equals signs.
@@ -207,7 +211,7 @@ def _working(working: Working) -> _Strip:
         for k, line in enumerate(lines):
             paint_pieces(ink, complex(lefts[k], _SIZE + k * _LINE), line, _SIZE)
 
-    width = max(start + _width(line) for start, line in zip(lefts, lines, strict=True))
+    width = max(start + line_width(line, _SIZE) for start, line in zip(lefts, lines, strict=True))
     return _shrunk(_Strip(len(lines) * _LINE, paint, _GAP * 2 / 3), width)
 
 

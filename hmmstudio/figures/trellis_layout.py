@@ -148,7 +148,7 @@ class TrellisLayout:
     def area_of(self, ref: Ref) -> QRectF:
         """A cell's, or the answer's, which keeps room for its number even where the cells have lost theirs."""
         if ref.t >= 0:
-            return box_around(self.centre(ref.t, self.results.node(ref)), self.cell_width, self.cell_height)
+            return self.cell_area(ref.t, self.results.node(ref))
         centre = self.row_centre(self.story.answer_column or 0, (self.n_states - 1) / 2)
         return box_around(centre, max(self.answer_width, self.cell_width), max(self.cell_height, 30))
 

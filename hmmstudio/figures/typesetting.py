@@ -106,10 +106,14 @@ def piece_width(piece: Piece, size: int) -> float:
     return _offsets(piece.runs, size)[-1]
 
 
+def line_width(pieces: Sequence[Piece], size: int) -> float:
+    return sum(piece_width(piece, size) for piece in pieces)
+
+
 def paint_pieces(
     ink: Ink, baseline: complex, pieces: Sequence[Piece], size: int, centred: bool = False
 ) -> None:
-    x = baseline.real - (sum(piece_width(piece, size) for piece in pieces) / 2 if centred else 0)
+    x = baseline.real - (line_width(pieces, size) / 2 if centred else 0)
     for piece in pieces:
         area = QRectF(x - 2, baseline.imag - size * 0.88, piece_width(piece, size) + 4, size * 1.26)
         colour = ink.theme.text if piece.state is None else ink.scene.state_colour(piece.state)
@@ -150,16 +154,12 @@ def _split(pieces: Sequence[Piece], starts_group: Callable[[Piece], bool]) -> li
 
 def wrapped(pieces: Sequence[Piece], size: int, width: float) -> list[list[Piece]]:
     """Break before an equals sign where that is enough, and otherwise where a piece allows it."""
-
-    def width_of(group: list[Piece]) -> float:
-        return sum(piece_width(piece, size) for piece in group)
-
     lines: list[list[Piece]] = []
     for side in _split(pieces, lambda piece: piece.may_break_before and piece.runs[0].text == " = "):
         for group in (
-            [side] if width_of(side) <= width else _split(side, lambda piece: piece.may_break_before)
+            [side] if line_width(side, size) <= width else _split(side, lambda piece: piece.may_break_before)
         ):
-            if not lines or width_of(lines[-1] + group) > width:
+            if not lines or line_width(lines[-1] + group, size) > width:
                 lines.append([])
             lines[-1] += group
     return lines

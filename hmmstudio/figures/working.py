@@ -10,9 +10,9 @@ from hmmstudio.figures.typesetting import (
     Formula,
     formula,
     halves,
+    line_width,
     paint_formula,
     paint_pieces,
-    piece_width,
     wrapped,
 )
 from hmmstudio.teaching.steps import Step
@@ -53,7 +53,7 @@ def paint_working(
 
     def indent_at(size: int) -> float:
         """A long subject has a line to itself."""
-        width = sum(piece_width(piece, size) for piece in working.subject)
+        width = line_width(working.subject, size)
         return width if width < area.width() / 3 else size
 
     def lines_at(size: int, with_symbols: bool) -> list[list[Piece]]:

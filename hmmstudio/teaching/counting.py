@@ -13,7 +13,7 @@ from hmmstudio.teaching.results import MISSING, Results
 from hmmstudio.teaching.steps import Step
 from hmmstudio.teaching.story import Story
 from hmmstudio.teaching.timeline import Address, Phase, Timeline
-from hmmstudio.teaching.update import NEW, Update, as_count
+from hmmstudio.teaching.update import OLD, Update, as_count
 
 # The cursor walks so many steps, and the rest are counted in one.
 MOST_WALKED = 200
@@ -123,7 +123,7 @@ class CountingStory(Story):
         return Address(old.table, old.i, self.estimated(old.table).index(old.j))
 
     def locate(self, ref: Ref) -> Address | None:
-        table = next((table for table, quantity in NEW.items() if quantity == ref.quantity), None)
+        table = OLD.get(ref.quantity)
         return (
             self.address_of(ref._replace(quantity=table))
             if table and ref.j in self.estimated(table)
@@ -194,7 +194,7 @@ class CountingStory(Story):
         if ref.quantity in ("departures", "visits"):
             total = self.update.visits if ref.quantity == "visits" else self.update.departures
             return total(ref.i) if self.is_soft and ref.i < results.n_states else None
-        table = next((table for table, quantity in NEW.items() if quantity == ref.quantity), None)
+        table = OLD.get(ref.quantity)
         if table is None or not results.holds(old := ref._replace(quantity=table)):
             return None
         return self.update.parameter(old)

@@ -61,6 +61,7 @@ NEW: dict[Table, Quantity] = {
     "transition": "new_transition",
     "emission": "new_emission",
 }
+OLD: dict[Quantity, Table] = {new: old for old, new in NEW.items()}
 Steps = NDArray[np.intp]
 
 
@@ -91,8 +92,7 @@ class Update:
         self.counts = (
             core.expected_counts(old, self.data) if path is None else core.count(old, self.data, path)
         )
-        update = core.reestimate(old, self.counts, self._fixed, pseudocount)
-        self.model, self.notices = update.model, tuple(update.notices)
+        self.model = core.reestimate(old, self.counts, self._fixed, pseudocount).model
         self.offsets = self.data.offsets
         self._codes = np.concatenate([sequence.codes for sequence in self.sequences])
         self._moves = np.delete(np.arange(len(self._codes)), self.offsets[1:] - 1)

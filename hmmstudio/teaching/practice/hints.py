@@ -14,11 +14,10 @@ from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.results import MISSING, Results
 from hmmstudio.teaching.steps import Step
 from hmmstudio.teaching.story import Options, SequenceStory
-from hmmstudio.teaching.update import NEW, Update
+from hmmstudio.teaching.update import OLD, Update
 from hmmstudio.teaching.viterbi import ViterbiStory
 
 STAGES = 4
-_OLD = {new: old for old, new in NEW.items()}
 _STORIES: dict[str, type[SequenceStory]] = {
     "alpha": ForwardStory,
     "likelihood": ForwardStory,
@@ -52,8 +51,8 @@ def _step(results: Results, ref: Ref, exercise: Exercise | None) -> Step:
     require(results, "forward")
     step = None
     if ref in in_working_order(results):
-        if ref.quantity in _OLD:
-            return Update(results, "plain").parameter(ref._replace(quantity=_OLD[ref.quantity]))
+        if ref.quantity in OLD:
+            return Update(results, "plain").parameter(ref._replace(quantity=OLD[ref.quantity]))
         from_beta = ref.quantity == "likelihood" and exercise == "backward"
         story = BackwardStory if from_beta else _STORIES.get(ref.quantity, ViterbiStory)
         step = story(results, Options(curtained=True)).explain(ref)
