@@ -7,7 +7,7 @@ from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.numbers import Formatter
 from hmmstudio.teaching.practice.exercises import Exercise, Practice, question_of
 from hmmstudio.teaching.results import Results
-from hmmstudio.teaching.solution_blocks import Block, Paragraph, Solution
+from hmmstudio.teaching.solution_blocks import Block, Paragraph, Solution, paragraphs
 from hmmstudio.teaching.solver import Solver
 
 MOST_STATES, MOST_SYMBOLS, MOST_STEPS = 12, 50, 10_000
@@ -34,7 +34,7 @@ def solve(results: Results, formatter: Formatter, title: str, practice: Practice
 def _in_short(solver: Solver, practice: Practice) -> Iterator[Block]:
     """The question, and what a marker looks for first."""
     results, values, formatter = solver.results, solver.values, solver.formatter
-    yield Paragraph(question_of(practice))
+    yield from paragraphs(question_of(practice))
     if practice.exercise == "viterbi" and (path := results.viterbi.path) is not None:
         states = results.names(path.tolist(), " → ", _MOST_NAMED_STEPS)
         yield Paragraph(_("Answer: {path}, with P* = {value}.", path=states, value=formatter(values.best)))

@@ -51,6 +51,11 @@ class Solution:
     blocks: tuple[Block, ...]
 
 
+def paragraphs(text: str) -> list[Paragraph]:
+    """One for each line of the user's text, since a paragraph cannot hold a line break."""
+    return [Paragraph(line.strip()) for line in text.splitlines() if line.strip()]
+
+
 def text_length(text: str) -> int:
     """In Latin letters, of which a Chinese character takes two."""
     return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)

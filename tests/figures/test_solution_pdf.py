@@ -7,17 +7,13 @@ import pytest
 from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.examples import load_example
 from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.practice import Practice
 from hmmstudio.teaching.solution import solve
 from tests.teaching.numeric import PROBLEMS, numeric_results
 from tests.teaching.telling import example, results_of
 from tests.teaching.test_solution import AWKWARD, named_model, output_of
 
-QtWidgets = pytest.importorskip("PySide6.QtWidgets", exc_type=ImportError)
-
-
-@pytest.fixture(scope="session")
-def application():
-    return QtWidgets.QApplication.instance() or QtWidgets.QApplication(["hmmstudio-tests"])
+pytest.importorskip("PySide6.QtWidgets", exc_type=ImportError)
 
 
 @pytest.fixture
@@ -26,9 +22,9 @@ def read(application):
     from hmmstudio.figures.solution_pdf import booklet
     from hmmstudio.figures.theme import DARK
 
-    def read(document, results, option, mode="plain"):
+    def read(document, results, option, mode="plain", practice=None):
         *_pages, pdf = booklet(
-            "Homework", [(solve(results, Formatter(5, mode), "Homework"), Scene(document, DARK))]
+            "Homework", [(solve(results, Formatter(5, mode), "Homework", practice), Scene(document, DARK))]
         )
         return output_of("pdftotext", option, "-", "-", given=pdf)
 
@@ -61,3 +57,9 @@ def test_nothing_runs_into_the_margins_of_a4(read):
 def test_numeric_models_show_their_first_density(read, name, answer):
     model, sequence = PROBLEMS[name]
     assert answer in read(Document.of(Parameters.of_model(model)), numeric_results(model, sequence), "-raw")
+
+
+def test_a_question_keeps_its_lines(read):
+    practice = Practice("forward", "Fill in the table\n\nThen add it up")
+    text = read(load_example("three-boxes").document, example("three-boxes"), "-raw", practice=practice)
+    assert text.splitlines()[1:3] == ["Fill in the table", "Then add it up"]

@@ -21,6 +21,7 @@ from hmmstudio.teaching.solution_blocks import (
     copies_across,
     figure_cell,
     name_cell,
+    paragraphs,
 )
 from hmmstudio.teaching.solver import Solver
 from hmmstudio.teaching.story import Options
@@ -37,7 +38,7 @@ def question_paper(results: Results, practice: Practice, formatter: Formatter, t
         Paragraph(_("Name: {line}      Student number: {line}", line="_" * 24)),
         *Solver(results, formatter).givens(),
         Heading(_("The question")),
-        Paragraph(question_of(practice)),
+        *paragraphs(question_of(practice)),
         Paragraph(_("Show your working, and keep at least three significant digits.")),
     )
     return Solution(title, blocks)
