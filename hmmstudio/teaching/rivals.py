@@ -31,14 +31,18 @@ _RATIO = Rule(
 @dataclass(frozen=True, eq=False)
 class Entry:
     rival: Rival
-    # The last column of α, and its sum. None if the model lacks a symbol, which `lacks` names.
+    # The last column of α, and its sum. None if it has another kind of emission, or `lacks` a symbol.
     last_column: list[float] | None = None
     likelihood: Number | None = None
     lacks: str = ""
 
 
+def _are_level(a: float, b: float) -> bool:
+    return math.isclose(a, b, rel_tol=_SAME, abs_tol=_SAME)
+
+
 def is_same_model(a: core.HMM, b: core.HMM) -> bool:
-    tables = [(model.start, model.transition, model.emission.table) for model in (a, b)]
+    tables = [(model.all_rows, model.emission.table) for model in (a, b)]
     return a.emission.kind == b.emission.kind and all(map(np.array_equal, *tables))
 
 
@@ -68,6 +72,9 @@ class RivalsStory(SequenceStory):
         self.timeline = Timeline(Phase("score", range(1)), Phase("rival", range(1, len(self.entries)), 2))
 
     def _scored(self, rival: Rival) -> Entry:
+        # A probability and a density are in different units, and their ratio would mean nothing.
+        if rival.model.emission.kind != self.results.model.emission.kind:
+            return Entry(rival)
         data = self._in_its_terms(rival)
         if isinstance(data, str):
             return Entry(rival, lacks=data)
@@ -76,15 +83,11 @@ class RivalsStory(SequenceStory):
         return Entry(rival, forward.log_alpha[-1].tolist(), likelihood)
 
     def _in_its_terms(self, rival: Rival) -> core.Encoded | str:
-        """The sequence, or an observation that the rival cannot give."""
+        """The sequence, or a symbol of it that the rival lacks."""
         results, emission = self.results, rival.model.emission
-        symbols = results.texts or results.model.emission.symbols
-        # A probability and a density are in different units, and their ratio would mean nothing.
-        if emission.kind != results.model.emission.kind:
-            return str(symbols[self._used[0]]) if self._used else "?"
         if not isinstance(emission, core.Categorical):
             return results.encode(rival.model, results.codes)
-        theirs = emission.code_of
+        symbols, theirs = results.model.emission.symbols, emission.code_of
         known = {**{alias: theirs[name] for alias, name in rival.aliases.items()}, **theirs}
         folded = {name.casefold(): code for name, code in known.items()}
         lookup = np.full(len(symbols) + 1, MISSING)
@@ -103,9 +106,7 @@ class RivalsStory(SequenceStory):
 
     def is_best(self, k: int) -> bool:
         score = self.entries[k].likelihood
-        return (
-            score is not None and score.log > -math.inf and math.isclose(score.log, self.best, rel_tol=_SAME)
-        )
+        return score is not None and score.log > -math.inf and _are_level(score.log, self.best)
 
     def ratio(self, k: int) -> Number | None:
         own, other = self.entries[0].likelihood, self.entries[k].likelihood
@@ -126,7 +127,7 @@ class RivalsStory(SequenceStory):
             sentence = Message(
                 "“{name}” has no symbol “{symbol}”, so it cannot score this.", name=name, symbol=entry.lacks
             )
-            if entry.rival.model.emission.kind != self.results.model.emission.kind:
+            if not entry.lacks:
                 sentence = Message(
                     "“{name}” has another kind of emission, so its score cannot be compared.", name=name
                 )
@@ -140,7 +141,7 @@ class RivalsStory(SequenceStory):
         times = self.options.formatter(Number(abs(ratio.log) if ratio.log > -math.inf else 0), 4)
         if ratio.log == -math.inf:
             sentence = Message("“{name}” cannot produce the sequence at all.", name=name)
-        elif math.isclose(entry.likelihood.log, entry.likelihood.log - ratio.log, rel_tol=_SAME):
+        elif _are_level(entry.likelihood.log, entry.likelihood.log - ratio.log):
             sentence = Message(
                 "The sequence is just as likely under “{name}” as under this model.", name=name
             )

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from typing import Literal
 
 from hmmstudio import core
@@ -16,11 +17,13 @@ from hmmstudio.teaching.values import Values
 
 Tabled = Cell | Literal["psi"]
 LETTERS: dict[Tabled, str] = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "psi": "ψ"}
+_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 
 
 def as_spreadsheet_text(name: str) -> str:
-    """A spreadsheet would run a name such as =A1 as a formula."""
-    return "'" + name if name.startswith(("=", "+", "-", "@")) else name
+    """A spreadsheet would run a name such as =A1 as a formula. A number or a lone sign is safe as it is."""
+    is_safe = name in ("+", "-") or _NUMBER.fullmatch(name)
+    return "'" + name if name.lstrip().startswith(("=", "+", "-", "@")) and not is_safe else name
 
 
 class ResultTable:

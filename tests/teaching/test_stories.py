@@ -15,6 +15,7 @@ from hmmstudio.teaching.story import Options, Rival
 from hmmstudio.teaching.tables import ResultTable
 from hmmstudio.teaching.working import write_out
 from tests.core.models import ONLY_A, PLAIN, SYMMETRIC, tenths
+from tests.teaching.numeric import PROBLEMS, numeric_results
 from tests.teaching.telling import every_step, example, line_of, results_of, text_of
 
 
@@ -157,6 +158,22 @@ def test_a_rival_is_matched_by_its_symbols_names():
     assert [story.is_best(k) for k in range(3)] == [False, True, False]
 
 
+def test_with_nothing_observed_all_models_tie():
+    model = example("three-boxes").model
+    emission = core.Categorical([[0.5, 0.5], [0.2, 0.8]], model.emission.symbols)
+    rival = Rival("other", core.HMM([0.3, 0.7], [[0.1, 0.9], [0.35, 0.65]], emission))
+    story = tell("rivals", results_of(model, [None] * 3), rivals=(rival,))
+    assert [story.is_best(k) for k in range(2)] == [True, True]
+    assert "just as likely" in str(every_step(story)[-1].sentence)
+
+
+def test_a_longer_memory_makes_another_model():
+    plain = example("three-boxes").model
+    longer = core.HMM(plain.start, plain.transition, plain.emission, histories={(0, 0): [0.1, 0.1, 0.8]})
+    story = tell("rivals", results_of(longer, [0, 1, 0]), rivals=(Rival("plain", plain, is_suggestion=True),))
+    assert math.exp(story.entries[-1].likelihood.log) == pytest.approx(0.130218)
+
+
 def test_frequencies_are_the_counts_of_the_sample_and_approach_the_model():
     results = example("four-boxes")
     story, sample = tell("frequencies", results, seed=7), core.sample(results.model, 100, seed=7)
@@ -187,3 +204,8 @@ def test_copied_names_stay_text_and_tiny_numbers_stay_numbers():
     assert (lines[0], lines[2]) == ('t\to\t"\'@x\ty"', "2\t'=1+1\t1e-400")
     step = every_step(tell("forward", results))[2]
     assert r"b_{1}(\text{a\_\%})" in working_as_latex(write_out(step, model.emission.symbols, Formatter()))
+
+
+def test_copied_negative_observations_stay_numbers():
+    cells = ResultTable(numeric_results(*PROBLEMS["negative"]), "gamma", Formatter()).as_cells()
+    assert [line.split("\t")[1] for line in cells.splitlines()[1:]] == ["-1.5", "2.1", "0", "-0.25"]
