@@ -1,6 +1,7 @@
 """The decoders' paths on aligned tracks."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -40,6 +41,8 @@ class DecodersFigure:
         self.axis.look_at(story.timeline.time_at(position), scroll)
         height = self.axis.span.height() - self.header - TimeAxis.OVERVIEW * self.axis.scrolls
         self.row_pitch = min(height / len(story.decodings), 96)
+        # One heading stands over all the paths' probabilities.
+        self.form = readable(story.values.best).form
 
     def paint(self) -> None:
         ink, story, axis, small = self.ink, self.story, self.axis, Type(self.ink.size.small_text)
@@ -48,8 +51,7 @@ class DecodersFigure:
             ink.still(
                 (story, axis.scroll), heads, partial(paint_headings, ink, axis, story.results, self.header)
             )
-        is_log = readable(story.values.best).form == "log"
-        joint = "ln " * is_log + in_notation("P(O, Q)", ink.scene.formatter.notation)
+        joint = "ln " * (self.form == "log") + in_notation("P(O, Q)", ink.scene.formatter.notation)
         for right, title in (
             (_TALLY_WIDTH, joint),
             (0, _("Differs") if story.truth is None else _("Correct")),
@@ -182,7 +184,7 @@ class DecodersFigure:
         if decoding.joint is not None:
             is_possible = decoding.joint.log > -math.inf
             text = (
-                ink.fitted(readable(decoding.joint), style, self.joint_width - 8)
+                ink.fitted(replace(decoding.joint, form=self.form), style, self.joint_width - 8)
                 if is_possible
                 else _("impossible")
             )

@@ -1,6 +1,7 @@
 """A list of paths, each with its probability and either the running sum or its share."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -46,6 +47,9 @@ class PathListFigure:
         self.body = area.adjusted(0, HEAD, 0, 0)
         self.style = Type(ink.size.text)
         self.number_width = clamp(area.width() * 0.26, 70, 130)
+        # One heading stands over all the rows, so the best of them decides between logarithms and not.
+        best = max((row.log for row in listing.rows), default=0)
+        self.form = "log" if values.mode == "log" else readable(Number(best)).form
 
     @property
     def height(self) -> float:
@@ -68,8 +72,9 @@ class PathListFigure:
                     for ref in ink.lit
                     if ref.packed_path == row.ref.packed_path or (ref.quantity == "running" and ref.j == k)
                 )
-                look = (self.listing, self.sums, k, clamp(done - k, 0, 1), marks)
-                ink.still(look, area, partial(self._paint_row, area, k, done - k))
+                is_picked = any(route.packed_path == row.ref.packed_path for route in ink.scene.routes)
+                look = (self.listing, self.sums, k, clamp(done - k, 0, 1), marks, is_picked)
+                ink.still(look, area, partial(self._paint_row, area, k, done - k, is_picked))
 
     def _paint_head(self) -> None:
         ink, area, cell = self.ink, self.area, self.listing.cell
@@ -82,7 +87,7 @@ class PathListFigure:
         ink.text(
             complex(left, y), describe(ink, self.listing), Type(ink.size.text, True), align="left", width=room
         )
-        is_log = bool(self.listing.rows) and readable(self.listing.probability(self.values, 0)).form == "log"
+        is_log = self.form == "log"
         titles = (_("ln P") if is_log else _("Probability"), _("Running sum") if self.sums else _("Share"))
         for column, title in enumerate(titles):
             right = area.right() - 10 - (1 - column) * self.number_width
@@ -99,9 +104,9 @@ class PathListFigure:
             ink.theme.border,
         )
 
-    def _paint_row(self, area: QRectF, k: int, done: float) -> None:
+    def _paint_row(self, area: QRectF, k: int, done: float, is_picked: bool) -> None:
         ink, listing, row, y = self.ink, self.listing, self.listing.rows[k], area.center().y()
-        if any(route.packed_path == row.ref.packed_path for route in ink.scene.routes):
+        if is_picked:
             ink.shape(area.adjusted(0, 1, -4, -1), ink.theme.tint(ink.theme.marker, 0.55), corner=5)
         ink.hit(area, row.ref)
         is_possible = row.log > -math.inf
@@ -120,10 +125,11 @@ class PathListFigure:
         last = QRectF(area.right() - 6 - self.number_width, area.top() + 2, self.number_width, ROW - 4)
         with ink.faded(ease(done)):
             self._paint_number(
-                last.translated(-self.number_width, 0), readable(listing.probability(self.values, k))
+                last.translated(-self.number_width, 0),
+                replace(listing.probability(self.values, k), form=self.form),
             )
             if self.sums:
-                self._paint_number(last, readable(listing.running_sum(self.values, k)))
+                self._paint_number(last, replace(listing.running_sum(self.values, k), form=self.form))
             else:
                 share = listing.share(self.values, k)
                 bar = last.adjusted(8, 2, 0, -2)

@@ -12,6 +12,7 @@ from hmmstudio.figures.ink import Ink, Type
 from hmmstudio.figures.typesetting import paint_pieces, piece_width
 from hmmstudio.i18n import _
 from hmmstudio.teaching.numbers import Number
+from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.rivals import RivalsStory
 from hmmstudio.teaching.working import answer_line
 
@@ -63,13 +64,12 @@ def _paint_card(ink: Ink, card: QRectF, story: RivalsStory, k: int, position: fl
         paint_thumbnail(ink, picture, _document_of(entry.rival.model) if k else ink.scene.document)
     foot = QRectF(card.left() + 12, card.bottom() - _FOOT, card.width() - 24, _FOOT)
     if entry.likelihood is None or entry.likelihood.ref is None:
-        ink.paragraph(
-            foot,
-            _("It has no symbol “{symbol}”.", symbol=entry.lacks),
-            Type(ink.size.text),
-            Qt.AlignmentFlag.AlignCenter,
-            theme.warning,
+        reason = (
+            _("It has no symbol “{symbol}”.", symbol=entry.lacks)
+            if entry.lacks
+            else str(story.step(story.address_of(Ref("rival", j=k))).sentence)
         )
+        ink.paragraph(foot, reason, Type(ink.size.text), Qt.AlignmentFlag.AlignCenter, theme.warning)
         return
 
     def is_known(number: Number) -> bool:

@@ -1,0 +1,106 @@
+"""What figures write, and that keeping parts as pixels changes nothing."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.examples import load_example
+from hmmstudio.teaching.decoders import DecodersStory
+from hmmstudio.teaching.numbers import Formatter
+from hmmstudio.teaching.path_list import PathList
+from hmmstudio.teaching.paths import explain_path
+from hmmstudio.teaching.rivals import RivalsStory
+from hmmstudio.teaching.story import Options, Rival
+from hmmstudio.teaching.values import Values
+from tests.teaching.numeric import bells, log_joints, numeric_results
+from tests.teaching.telling import example
+
+pytest.importorskip("PySide6.QtWidgets", exc_type=ImportError)
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from hmmstudio.figures.decoders import DecodersFigure
+from hmmstudio.figures.ink import Ink
+from hmmstudio.figures.layers import Layers
+from hmmstudio.figures.path_list import HEAD, ROW, PathListFigure
+from hmmstudio.figures.rivals import paint_rivals
+from hmmstudio.figures.scene import Scene
+from hmmstudio.figures.theme import LIGHT
+
+pytestmark = pytest.mark.usefixtures("application")
+
+AREA = QRectF(0, 0, 900, 400)
+
+
+def painted(scene, paint, layers=None):
+    """The picture, and every text in it."""
+    image, texts = QImage(AREA.size().toSize(), QImage.Format.Format_RGB32), []
+
+    class Recording(Ink):
+        def write(self, baseline, text, *look):
+            texts.append(text)
+            super().write(baseline, text, *look)
+
+        def paragraph(self, area, text, *look):
+            texts.append(text)
+            super().paragraph(area, text, *look)
+
+    image.fill(scene.theme.card)
+    if layers:
+        layers.begin(scene)
+    with QPainter(image) as painter:
+        paint(Recording(painter, scene, layers=layers))
+    return image, texts
+
+
+def texts_of(results, paint):
+    return painted(Scene(Document.of(Parameters.of_model(results.model)), LIGHT), paint)[1]
+
+
+def test_a_column_of_paths_is_all_plain_if_the_best_can_be_read():
+    # The first path is far less likely than the best.
+    results = numeric_results(bells().reordered([1, 0]), [-1, -2])
+    listing, values = PathList(results), Values(results, "plain")
+    texts = texts_of(results, lambda ink: PathListFigure(ink, AREA, listing, values, True).paint(0))
+    logs = log_joints(results.model, [-1, -2])
+    assert logs[0, 0] < -100 < logs[1, 1]
+    assert "Probability" in texts
+    assert f"{math.exp(logs[1, 1]):.6g}" in texts
+    assert [text for text in texts if text.startswith("−")] == []
+
+
+def test_a_decoders_path_is_written_as_its_heading_says():
+    seen = [-1, -2]
+    results = numeric_results(bells(), seen, truth=np.array([1, 1], np.int32))
+    story = DecodersStory(results, Options())
+    texts = texts_of(results, lambda ink: DecodersFigure(ink, AREA, story, story.timeline.end).paint())
+    exponent = math.floor(log_joints(results.model, seen)[1, 1] / math.log(10))
+    assert "P(O, I)" in texts
+    assert any(Formatter.in_ascii(text).endswith(f"e{exponent}") for text in texts)
+
+
+def test_pointing_at_a_path_unmarks_the_one_being_explained():
+    results, layers = example("three-boxes"), Layers()
+    listing, values = PathList(results), Values(results, "plain")
+    scene = Scene(load_example("three-boxes").document, LIGHT, step=explain_path(values, listing.rows[0].ref))
+
+    def first_rows_colour(scene):
+        image, _texts = painted(
+            scene, lambda ink: PathListFigure(ink, AREA, listing, values, True).paint(0), layers
+        )
+        return image.pixelColor(400, HEAD + ROW // 2)
+
+    assert [first_rows_colour(scene) != LIGHT.card for _frame in range(2)] == [True, True]
+    assert first_rows_colour(replace(scene, pointed=listing.rows[3].ref)) == LIGHT.card
+
+
+def test_a_rival_of_another_kind_is_not_said_to_lack_a_symbol():
+    story = RivalsStory(example("three-boxes"), Options(rivals=(Rival("bells", bells()),)))
+    scene = Scene(load_example("three-boxes").document, LIGHT)
+    texts = " ".join(painted(scene, lambda ink: paint_rivals(ink, AREA, story, 0))[1])
+    assert "another kind of emission" in texts
+    assert "no symbol" not in texts
