@@ -202,6 +202,16 @@ def test_a_workbook_is_held_to_the_size_it_says_it_unpacks_to(tmp_path, size, co
     assert complaint in str(preview(tmp_path / "a.xlsx", Document()).error)
 
 
+@pytest.mark.parametrize(("text", "is_refused"), [(0, False), (1, True)])
+def test_a_text_that_many_cells_share_counts_each_time(tmp_path, text, is_refused):
+    shared = f"<sst><si><t>red</t></si><si><t>{'x' * 30_000}</t></si></sst>"
+    rows = "".join(f'<row r="{k}"><c r="A{k}" t="s"><v>{text}</v></c></row>' for k in range(5, 7000))
+    sheet = PARTS[SHEET].replace("</sheetData>", rows + "</sheetData>")
+    (tmp_path / "a.xlsx").write_bytes(packed(PARTS | {SHEET: sheet, "xl/sharedStrings.xml": shared}))
+    error = preview(tmp_path / "a.xlsx", Document()).error
+    assert "limit of 200 MB" in str(error) if is_refused else error is None
+
+
 def test_the_cells_of_all_sheets_count_together(tmp_path):
     sheet = PARTS[SHEET].replace('r="A4"', 'r="F1000000"')
     (tmp_path / "a.xlsx").write_bytes(packed(PARTS | {SHEET: sheet, "xl/worksheets/sheet2.xml": sheet}))

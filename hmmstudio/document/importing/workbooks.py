@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -15,25 +16,35 @@ from hmmstudio.document.numbers import written
 from hmmstudio.i18n import Message
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d{1,12})["'][^<>/]*>""")
+_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si\b")
+_SHARED_USE = re.compile(rb"""\st=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,12})<""")
+_TAG = re.compile(rb"<[^<>]*>")
 # What zipfile lets through, depending on which byte is damaged.
 _ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError)
+
+
+def _check_bytes(count: int) -> None:
+    if count > LARGEST_FILE:
+        raise HMMError(Message("The file is larger than the limit of {size} MB.", size=LARGEST_FILE // 10**6))
 
 
 def _check_size(data: bytes) -> None:
     """A small archive can unpack to any size, and one stray cell makes a sheet a vast rectangle."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > LARGEST_FILE:
-            raise HMMError(
-                Message("The file is larger than the limit of {size} MB.", size=LARGEST_FILE // 10**6)
-            )
+        _check_bytes(sum(part.file_size for part in archive.infolist()))
         if "xl/workbook.xml" not in archive.namelist():
             raise zipfile.BadZipFile
-        total = 0
+        total, text_sizes, uses = 0, {}, Counter[bytes]()
         for part in archive.infolist():
             # No more than the stated size, so that a part which understates it fails its checksum.
             with archive.open(part) as stream:
-                cells = _FILLED_CELL.findall(stream.read(part.file_size + 1))
-            if cells:
+                content = stream.read(part.file_size + 1)
+            if part.filename.lower().endswith("sharedstrings.xml"):
+                text_sizes = dict(
+                    enumerate(len(_TAG.sub(b"", text)) for text in _SHARED_TEXT.split(content)[1:])
+                )
+            uses.update(_SHARED_USE.findall(content))
+            if cells := _FILLED_CELL.findall(content):
                 last = max({column for column, _row in cells}, key=lambda column: (len(column), column))
                 width = sum((letter - 64) * 26**k for k, letter in enumerate(last[::-1]))
                 height = max(int(row) for _column, row in cells)
@@ -46,6 +57,8 @@ def _check_size(data: bytes) -> None:
                             most=MOST_STEPS,
                         )
                     )
+        # A text is stored once, however many cells hold it.
+        _check_bytes(sum(count * text_sizes.get(int(index), 0) for index, count in uses.items()))
 
 
 def _text(cell: object) -> str:
