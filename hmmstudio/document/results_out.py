@@ -14,8 +14,8 @@ from hmmstudio.document.decoding import segments_of, select, sequence_log_likeli
 from hmmstudio.document.document import Document, Parameters
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.i18n import _
+from hmmstudio.teaching.tables import as_spreadsheet_text
 
-_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _CELLS_AT_A_TIME = 200_000
 
 _Column = Callable[[slice], Iterable[str]]
@@ -102,13 +102,7 @@ def _decoded(document: Document, sequences: Sequence[NamedSequence]) -> _Decoded
 
 
 def _cell(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running a name as a formula. A lone sign is safe without."""
-    if (
-        text.lstrip().startswith(("=", "+", "-", "@"))
-        and text not in ("+", "-")
-        and not _NUMBER.fullmatch(text)
-    ):
-        text = "'" + text
+    text = as_spreadsheet_text(text)
     # A spreadsheet set to semicolons or tabs would otherwise start a new cell inside the name.
     needs_quotes = re.search(r'[",;\t\r\n]', text) or text != text.strip()
     return '"' + text.replace('"', '""') + '"' if needs_quotes else text

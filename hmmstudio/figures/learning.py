@@ -139,7 +139,8 @@ def _paint_parameters(ink: Ink, area: QRectF, runs: Runs, chosen: int, shown: in
         for level in (values.min(), values.max(), truth)
         if level is not None
     ]
-    title = "A" if table == "transition" else "B" if runs.truth is None else _("B (dashed: the truth)")
+    has_truth = any(truth is not None for _ref, _values, truth in curves)
+    title = _("B (dashed: the truth)") if table == "emission" and has_truth else TABLE_LETTERS[table]
     if len(curves) == MOST_CURVES:
         title = _("{table}: the {count} that change most", table=TABLE_LETTERS[table], count=MOST_CURVES)
     room = min(max(piece_width(name, size) for name in names) + 6, area.width() * 0.3)
