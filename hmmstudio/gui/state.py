@@ -1,6 +1,5 @@
 """The state that all panels watch: the document on show, its results, the playhead and the highlight."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +14,7 @@ from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import LIGHT, Theme
 from hmmstudio.gui import telling
 from hmmstudio.gui.derived import Derived
+from hmmstudio.gui.focus import Focus, has_moved
 from hmmstudio.gui.formulas import Formulas
 from hmmstudio.gui.history import History
 from hmmstudio.gui.jobs import Jobs
@@ -30,8 +30,7 @@ from hmmstudio.teaching.numbers import Formatter
 from hmmstudio.teaching.practice import Practice
 from hmmstudio.teaching.refs import Ref
 from hmmstudio.teaching.results import Results
-from hmmstudio.teaching.steps import Step
-from hmmstudio.teaching.stories import StoryName, explain
+from hmmstudio.teaching.stories import StoryName
 from hmmstudio.teaching.story import Options, Story
 
 _MOST_CELLS_KEPT = 2_000_000
@@ -86,17 +85,12 @@ class AppState(QObject):
         self.shown = self.history.document
         self.results: Results | None = None
         self.scene = Scene(self.shown, self.theme)
-        self.pinned_ref: Ref | None = None
+        self._focus = Focus()
         self._iteration: tuple[core.Iteration, Parameters] | None = None
         self._results_source: tuple[object, ...] = ()
-        self._cell: Ref | None = None
         self._drawn_path: Tokens | None = None
         self.learning: LearningStory | None = None
-        self._step_source: object = None
         self.formulas = Formulas(self.jobs, self.focus_changed.emit)
-        # Whether the step in hand is being put to the class.
-        self.is_asking = False
-        self._asked: Ref | None = None
         self._scope.changed.connect(self._on_edit)
         self.training.changed.connect(self._on_training)
         self.sizing.changed.connect(self.changed)
@@ -113,6 +107,15 @@ class AppState(QObject):
     @property
     def curtained(self) -> bool:
         return self.options.curtained
+
+    @property
+    def pinned_ref(self) -> Ref | None:
+        return self._focus.pinned
+
+    @property
+    def is_asking(self) -> bool:
+        """Whether the step in hand is being put to the class."""
+        return self._focus.is_asking
 
     @property
     def document(self) -> Document:
@@ -139,7 +142,7 @@ class AppState(QObject):
         self.testing.copy_from(other.testing)
         self.window, self.practising.source = other.window, other.practising.source
         self.playback.copy_from(other.playback)
-        self.pinned_ref, self._cell = other.pinned_ref, other._cell
+        self._focus.pinned, self._focus.cell = other._focus.pinned, other._focus.cell
         self._refresh()
 
     def twin(self) -> "AppState":
@@ -245,16 +248,13 @@ class AppState(QObject):
         """Explain a number in place of the current step, until the playhead moves."""
         if ref is not None:
             self.playback.pause()
-        self.pinned_ref = ref
-        # A cell stays selected while the numbers of its paths are looked at.
-        if ref is None or ref.is_cell:
-            self._cell = ref
+        self._focus.pin(ref)
         self._refocus()
         self.pinned.emit()
 
     def ask(self) -> None:
         """Until the playhead moves."""
-        self.is_asking = True
+        self._focus.is_asking = True
         self._refocus()
 
     def story(self, name: StoryName) -> Story | None:
@@ -283,7 +283,7 @@ class AppState(QObject):
         if is_another_scene or index != self.sequence_index:
             self.sequence_index, self.window = index, None
         if _shape(before.parameters) != _shape(self.document.parameters):
-            self.pinned_ref = self._cell = None
+            self._focus.pin(None)
             self.scene = replace(self.scene, pointed=None)
         for study in (self.training, self.sizing, self.testing):
             if is_another_scene or not study.belongs_to(self.document):
@@ -295,7 +295,7 @@ class AppState(QObject):
             self.replaced.emit()
 
     def _on_practising(self) -> None:
-        self.pinned_ref = self._cell = None
+        self._focus.pin(None)
         self._refresh()
 
     def _on_training(self) -> None:
@@ -305,8 +305,8 @@ class AppState(QObject):
         self._refresh()
 
     def _on_move(self) -> None:
-        self.pinned_ref = self._cell = None
-        self.is_asking = False
+        self._focus.pin(None)
+        self._focus.is_asking = False
         if self._watched_iteration() is not self.shown_iteration:
             self._refresh()
         else:
@@ -330,10 +330,7 @@ class AppState(QObject):
         if source != self._results_source:
             self._results_source, self.results = source, self.shown.results(sequence)
             self.derived.clear()
-        if self._cell and self._cell.t + (self._cell.quantity == "xi") >= (
-            self.results.length if self.results else 0
-        ):
-            self._cell = None
+        self._focus.keep_within(self.results.length if self.results else 0)
         drawn = None if sequence is None else sequence.path
         if drawn is not self._drawn_path or (
             drawn is not None and self.shown.states != self.scene.document.states
@@ -344,62 +341,11 @@ class AppState(QObject):
         self.changed.emit()
 
     def _refocus(self) -> None:
-        before, driver = self.scene, self.playback.driver
-        story, pinned = self.story(driver), self.pinned_ref
-        address, stage = None, math.inf
-        if story is not None and pinned is None:
-            position = self.position(driver)
-            address = story.address_at(position)._replace(term=0)
-            stage = story.timeline.cell_progress(position) if self.playback.has_grains else 1
-        step, source = before.step, (story, address, pinned, self.results, self.options, self.is_asking)
-        if source != self._step_source or step is None:
-            self._step_source = source
-            step = story.step(address) if story is not None and address is not None else self._explain(pinned)
-            step = step.as_question() if step and self.is_asking and pinned is None else step
-        formatter, terms_shown = self.formatter, stage * step.stages if step else math.inf
-        if self.is_asking and step and pinned is None:
-            self._asked, terms_shown = (
-                step.subject or (step.choice[0][0] if step.choice else None),
-                step.stages,
-            )
-        if self.is_asking:
-            formatter = replace(formatter, asked=self._asked)
-        if self.practising.is_on and pinned is None:
-            step = self.practising.step(self.results, self.practice)
-            terms_shown, self._step_source = math.inf, None
-            formatter = replace(formatter, asked=self.practising.asked_in(step))
-        self.scene = Scene(
-            self.shown,
-            self.theme,
-            formatter,
-            step,
-            terms_shown,
-            before.pointed,
-            self._cell,
-            self.sequence.observations if self.sequence else None,
-            story.traffic(self.position(driver)) if story else None,
-        )
-        if (
-            step is not before.step
-            or self._cell != before.cell
-            or _whole(terms_shown) != _whole(before.terms_shown)
-        ):
+        before, self.scene = self.scene, self._focus.next_scene(self)
+        if has_moved(before, self.scene):
             self.focus_changed.emit()
         elif self.scene.traffic != before.traffic:
             self.traffic_changed.emit()
-
-    def _explain(self, ref: Ref | None) -> Step | None:
-        """The story that is driving has the first say, so that P(O | λ) is worked out in its own way."""
-        if ref is None or self.results is None or (ref.is_parameter and not self.shown.parameters.holds(ref)):
-            return None
-        if self.practising.is_on and not ref.is_parameter:
-            return None
-        story = self.story(self.playback.driver)
-        return (story and story.explain(ref)) or explain(ref, self.results, self.options, self.story)
-
-
-def _whole(terms: float) -> float:
-    return terms if terms == math.inf else math.ceil(terms)
 
 
 def _shape(parameters: Parameters) -> object:
