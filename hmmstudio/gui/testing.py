@@ -15,6 +15,10 @@ from hmmstudio.gui.training import Study
 from hmmstudio.i18n import Message
 
 
+def _contents(sequences: Sequence[NamedSequence]) -> list[object]:
+    return [(each.observations, each.states) for each in sequences]
+
+
 class Testing(Study[Evaluation]):
     """Its pick is a cell of the confusion matrix."""
 
@@ -22,8 +26,14 @@ class Testing(Study[Evaluation]):
     source = ""
 
     def start(
-        self, document: Document, source: str, sequences_of: Callable[[], Sequence[NamedSequence]]
+        self,
+        document: Document,
+        source: str,
+        sequences_of: Callable[[], Sequence[NamedSequence]],
+        is_own: bool = False,
     ) -> None:
+        """If the sequences are the document's own, the score lasts only as long as they do."""
+
         def work() -> Iterator[Evaluation]:
             sequences = list(filter(None, sequences_of()))
             if not any(each.states for each in sequences):
@@ -31,7 +41,7 @@ class Testing(Study[Evaluation]):
             load_kernels()
             yield evaluate(document, sequences)
 
-        self._begin(replace(document, sequences=()), (), work)
+        self._begin(replace(document, sequences=()), document.sequences if is_own else (), work)
         self.source = source
 
     def copy_from(self, other: Study[Evaluation]) -> None:
@@ -40,7 +50,9 @@ class Testing(Study[Evaluation]):
         super().copy_from(other)
 
     def belongs_to(self, document: Document) -> bool:
-        return self._document is not None and self._document.parameters is document.parameters
+        if self._document is None or self._document.parameters is not document.parameters:
+            return False
+        return not self.sequences or _contents(self.sequences) == _contents(document.sequences)
 
     @property
     def mistakes(self) -> NDArray[np.intp]:

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
 
-from hmmstudio.document import edit_scenes, edit_structure, reading
+from hmmstudio.document import edit_scenes, edit_sequences, edit_structure, reading
 from hmmstudio.document.document import SavedScene
 from hmmstudio.document.examples import load_example
 from hmmstudio.document.sequences import Tokens
@@ -12,6 +12,7 @@ from hmmstudio.document.setting import Setting
 from hmmstudio.gui import commands
 from hmmstudio.gui.autosave import Slot
 from hmmstudio.gui.language import speak
+from hmmstudio.gui.pictures.chain import counted_orders
 from hmmstudio.teaching.refs import Ref, parameter
 from tests.gui.test_comfort import switch_language
 from tests.gui.user import RIGHT
@@ -163,3 +164,23 @@ def test_closing_asks_about_the_value_being_typed(user):
     questions = user.will_answer("Cancel")
     assert not user.window.close()
     assert (len(questions), user.cells("start")[0][0]) == (1, 0.3)
+
+
+def test_a_score_on_the_documents_sequences_goes_when_they_are_edited(new_user):
+    user = new_user("labelled-days")
+    user.window.area.show_panel("test")
+    user.pick(user.panel("test").start_button, "On this document's sequences")
+    user.wait_for_jobs()
+    user.state.edit("Rename", lambda document: edit_sequences.rename_sequence(document, 0, "mine"))
+    assert user.state.testing.outcome is not None
+    user.state.edit("Cut", lambda document: edit_sequences.splice(document, 0, 0, 1, Tokens.of([])))
+    assert user.state.testing.outcome is None
+
+
+def test_counted_chains_follow_the_order_of_the_states(new_user):
+    user = new_user("two-meals")
+    for states in (("A", "B"), ("B", "A")):
+        counted_orders(user.state)
+        user.wait_for_jobs()
+        assert counted_orders(user.state)[1].chain.states == states
+        user.state.edit("Move", lambda document: edit_structure.reorder(document, "state", 0, 1))

@@ -203,14 +203,23 @@ class TestPanel(PicturePanel):
         menu.addAction(_("On this document's sequences"), own).setEnabled(is_labelled)
 
     def _start(
-        self, document: Document, source: str, sequences_of: Callable[[], Sequence[NamedSequence]]
+        self,
+        document: Document,
+        source: str,
+        sequences_of: Callable[[], Sequence[NamedSequence]],
+        is_own: bool = True,
     ) -> None:
-        self.state.testing.start(document, source, sequences_of)
+        self.state.testing.start(document, source, sequences_of, is_own)
         self.state.panel_offered.emit("mistakes", "segments")
 
     def test_on(self, path: Path) -> None:
         document = self.state.document
-        self._start(document, path.name, lambda: import_file(path, document, allow_new_labels=True).sequences)
+        self._start(
+            document,
+            path.name,
+            lambda: import_file(path, document, allow_new_labels=True).sequences,
+            is_own=False,
+        )
 
     def _hold_out(self) -> None:
         """The model that was tested becomes the document's, so that its mistakes can be seen on the trellis."""

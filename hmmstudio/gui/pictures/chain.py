@@ -111,16 +111,16 @@ def counted_orders(state: AppState) -> list[orders.CountedOrder] | core.HMMError
             Message("Type, paste or import a sequence, and chains of each order are counted from it.")
         )
 
+    own_states = document.states if document.parameters.is_chain else ()
+
     def work() -> list[orders.CountedOrder]:
         seen = distinct_observations(sequences)
         check_shape(len(seen), 0)
-        states = (
-            document.states if document.parameters.is_chain and set(seen) == set(document.states) else seen
-        )
+        states = own_states if set(seen) == set(own_states) else seen
         data = core.encode_states([sequence.observations.to_list() for sequence in sequences], states)
         return orders.compare(data, states, options.orders, options.seed)
 
-    key = ([sequence.observations for sequence in sequences], options.orders, options.seed)
+    key = ([sequence.observations for sequence in sequences], own_states, options.orders, options.seed)
     return state.derived.get("orders", key, work, (2, 3000 + sum(map(len, sequences))), is_lasting=True)
 
 
