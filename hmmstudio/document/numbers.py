@@ -14,12 +14,12 @@ _FRACTION = re.compile(r"(\d{1,15})\s*[/⁄]\s*(\d{1,15})")
 DECIMAL_COMMA = re.compile(r"[-+−]?\d+,\d+(?:[eE][-+]?\d+|[%％])?")
 GROUPED_DIGITS = re.compile(r"[-+−]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 # Normalising would turn 10² into 102, and 1½ into 11/2.
-_RAISED = re.compile("[²³¹⁰-₟¼-¾⅐-⅞]")
+_RAISED = re.compile(r"\d\.?[²³¹⁰-₟¼-¾⅐-⅞]")
 
 
 def parse_number(text: str) -> float:
     """Read one number. A fraction comes back as a `Ratio`. A lone comma is a decimal comma."""
-    plain = unicodedata.normalize("NFKC", text).strip()
+    plain = (text if _RAISED.search(text) else unicodedata.normalize("NFKC", text)).strip()
     plain = plain.replace("−", "-").replace("。", ".").replace(",", ".")
     if (fraction := _FRACTION.fullmatch(plain)) and int(fraction[2]):
         return Ratio(int(fraction[1]), int(fraction[2]))
@@ -44,7 +44,7 @@ def parse_real(text: str) -> float:
     if GROUPED_DIGITS.fullmatch(text):
         raise HMMError(Message("The comma in “{text}” has two readings. Write 1500 or 1.5.", text=text[:40]))
     try:
-        value = math.nan if _RAISED.search(text) else parse_number(text)
+        value = parse_number(text)
     except HMMError:
         value = math.nan
     if not math.isfinite(value):

@@ -13,7 +13,7 @@ from tests.document.documents import cells, example
 ROW = Row((0.5, 0.2, 0.3))
 
 
-@pytest.mark.parametrize("text", ["0.25", ".25", "1/4", "25%", "0,25", "２５％", " 1 / 4 ", "2.5e-1"])
+@pytest.mark.parametrize("text", ["0.25", ".25", "1/4", "25%", "0,25", "２５％", " 1 / 4 ", "2.5e-1", "¼"])
 def test_a_cell_takes_every_way_of_writing_a_quarter(text):
     assert parse_probability(text) == 0.25
 
@@ -106,3 +106,9 @@ def test_rounding(row):
 )
 def test_more_than_rounding(row):
     assert not is_rounded(row)
+
+
+@pytest.mark.parametrize("text", ["0.5²", "1/10³", "1/2²"])
+def test_a_power_is_not_read_as_one_more_digit(text):
+    with pytest.raises(HMMError, match="not a number"):
+        parse_probability(text)
