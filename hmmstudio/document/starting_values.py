@@ -65,7 +65,7 @@ def _rows_over(kind: EmissionKind, n_states: int, values: NDArray[np.float64]) -
 
 
 def few_symbols(sequences: Sequence[NamedSequence]) -> tuple[str, ...]:
-    symbols = distinct_observations(sequences)
+    symbols = tuple(filter(None, distinct_observations(sequences)))
     return symbols if len(symbols) <= FEW_SYMBOLS else ()
 
 

@@ -174,3 +174,8 @@ def test_the_file_holds_json_numbers_and_loses_nothing():
 def test_a_bad_emission_in_a_file_is_named(kind, columns, complaint):
     with pytest.raises(HMMError, match=re.escape(complaint)):
         numeric(kind, **columns)
+
+
+def test_an_empty_observation_does_not_become_a_symbol():
+    document = edit_structure.change_kind(numeric("gaussian", [1, "", 2]), "categorical")
+    assert reading.from_text(writing.to_text(document)).document.symbols == ("1", "2")
