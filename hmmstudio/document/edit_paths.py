@@ -44,7 +44,9 @@ def type_path(document: Document, index: int, text: str) -> Document:
         return document
     length = len(document.sequences[index]) if document.sequences else 0
     if length == 0 or not document.sequences[index].observations.vocabulary:
-        document = edit_sequences.splice(document, index, 0, length, Tokens.missing(len(path)))
+        # Only the end changes, so that the other steps keep their true states and times.
+        kept = min(length, len(path))
+        document = edit_sequences.splice(document, index, kept, length, Tokens.missing(len(path) - kept))
     elif length != len(path):
         raise HMMError(
             Message(

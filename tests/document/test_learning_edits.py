@@ -69,6 +69,17 @@ def test_typing_true_states(text, expected):
     assert true_states(edit_paths.type_states(document, 0, text)) == expected
 
 
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [("3 3", ["Box 1", "Box 2"]), ("3 3 3", ["Box 1", "Box 2", None]), ("3", ["Box 1"])],
+)
+def test_a_path_over_missing_observations_keeps_the_true_states(path, expected):
+    text = sample_with(sequences=[{"observations": [None, None], "states": ["Box 1", "Box 2"]}])
+    document = edit_paths.type_path(reading.from_text(text).document, 0, path)
+    assert true_states(document) == expected
+    assert document.sequences[0].path.to_list() == ["Box 3"] * len(expected)
+
+
 def test_more_states_than_observations_are_refused():
     with pytest.raises(HMMError, match="4 states for 3 observations"):
         edit_paths.type_states(example("three-boxes"), 0, "1 1 1 1")
