@@ -131,7 +131,8 @@ def unfold(document: Document) -> Document:
             return steps.renamed(dict.fromkeys(steps.unknown_to(chain.states)))
 
         steps = _as_pasts(sequence.observations, old, names) if old.is_chain else sequence.observations
-        return replace(sequence.with_paths(hidden), observations=steps, seed=None)
+        drawn = replace(sequence, path=sequence.path and _without_gaps(sequence.path))
+        return replace(drawn.with_paths(hidden), observations=steps, seed=None)
 
     return replace(
         document,
@@ -142,6 +143,13 @@ def unfold(document: Document) -> Document:
         aliases={} if old.is_chain else document.aliases,
         locks=frozenset(),
     )
+
+
+def _without_gaps(path: Tokens) -> Tokens:
+    """A step that was not drawn stays in the state before it. That is a move, so it changes the past."""
+    is_drawn = path.codes != MISSING
+    steps = np.where(is_drawn, np.arange(len(path)), np.argmax(is_drawn))
+    return Tokens(path.vocabulary, path.codes[np.maximum.accumulate(steps)])
 
 
 def _as_pasts(steps: Tokens, parameters: Parameters, names: Mapping[History, str]) -> Tokens:

@@ -165,6 +165,12 @@ def test_unfolding_a_chain():
     assert steps(edit_memory.unfold(gapped)) == ["a", None, None, "a → a", "z"]
 
 
+@pytest.mark.parametrize("path", [["a", None, "b", "a"], [None, "a", "b", "a"]])
+def test_unfolding_keeps_a_drawn_path_with_a_gap(path):
+    unfolded = edit_memory.unfold(twice(sequences=[{"observations": "aaba", "path": path}]))
+    assert unfolded.sequences[0].path.to_list() == ["a", "a → a", "b", "a"]
+
+
 def test_the_second_order_changes_the_week_s_best_path():
     def best(document):
         result = core.viterbi(document.parameters.model, steps(document))
