@@ -83,8 +83,11 @@ def as_hmmlearn(document: Document, sequence: NamedSequence | None) -> str:
         data = f"X = np.array([{', '.join(map(written, sequence.observations.values))}]).reshape(-1, 1)\n"
     else:
         alphabet = "states" if document.parameters.is_chain else "symbols"
+        # A tagger's unseen words go as the symbols that stand in for them.
+        tokens = sequence.observations
+        symbols = tokens.renamed({name: document.symbol_for(name) for name in tokens.vocabulary})
         data = (
-            f"observations = {sequence.observations.to_list()!r}\n"
+            f"observations = {symbols.to_list()!r}\n"
             f"X = np.array([[{alphabet}.index(symbol)] for symbol in observations])\n"
         )
     name, options, targets, values = _HMMLEARN[document.parameters.kind]

@@ -39,6 +39,20 @@ def test_the_hmmlearn_script_prints_the_published_answers(name, capsys):
     assert ast.literal_eval(path.removeprefix("Viterbi path: ")) == expected["viterbi_path"]
 
 
+def test_the_hmmlearn_script_takes_a_tagger_s_unseen_words():
+    text = sample_with(
+        emission={
+            "kind": "categorical",
+            "symbols": ["red", "<?>"],
+            "probabilities": CASES["three-boxes"]["emission"],
+            "unseen": "words",
+        }
+    )
+    document = reading.from_text(text).document
+    names = run(copying.as_hmmlearn(document, document.sequences[0]))
+    assert math.exp(names["model"].score(names["X"])) == pytest.approx(0.130218)
+
+
 def test_the_hmmlearn_script_samples_if_there_is_no_sequence():
     assert run(copying.as_hmmlearn(example("doctor"), None))["X"].shape == (10, 1)
 
