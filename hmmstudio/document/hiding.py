@@ -39,7 +39,8 @@ def with_blank_emission(document: Document) -> Document:
     return _hidden(document, "categorical", ("v1", "v2"), (Row.uniform(2),) * len(document.states))
 
 
-def _hidden_order(chain: Parameters) -> int:
+def hidden_order(chain: Parameters) -> int:
+    """As much of the chain's order as a model with hidden states can have."""
     return min(chain.order, 2 if len(chain.states) <= core.MOST_SECOND_ORDER_STATES else 1)
 
 
@@ -56,7 +57,7 @@ def _hidden(chain: Document, kind: EmissionKind, symbols: tuple[str, ...], rows:
             seed=None,
         )
 
-    old, order = chain.parameters, _hidden_order(chain.parameters)
+    old, order = chain.parameters, hidden_order(chain.parameters)
     return replace(
         chain,
         parameters=replace(
@@ -118,7 +119,7 @@ def show_states(document: Document) -> Document:
 
 
 def loss_on_hiding(chain: Parameters) -> Message | None:
-    order = _hidden_order(chain)
+    order = hidden_order(chain)
     if order == chain.order:
         return None
     return Message(
@@ -137,7 +138,9 @@ def loss_on_showing(document: Document) -> Message | None:
         else:
             before, after = (each.observations.positions_in(document.states) for each in (old, new))
             replaced += bool(((before != after) & (old.observations.codes >= 0)).any())
-    message = Message("A plain chain has no emissions, so B goes.") if document.states else None
+    if not (document.states or replaced or removed):
+        return None
+    message = Message("A plain chain has no emissions, so B goes.")
     if replaced:
         message = Message(
             "{loss} Where a sequence's states are known, they replace its observations ({count:,} in all).",

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from hmmstudio import core
 from hmmstudio.document.decoding import segments_of, select, sequence_log_likelihoods
 from hmmstudio.document.document import Document, Parameters
+from hmmstudio.document.hiding import hidden_order
 from hmmstudio.document.sequences import NamedSequence, Tokens
 from hmmstudio.i18n import _
 from hmmstudio.teaching.tables import as_spreadsheet_text
@@ -24,7 +25,7 @@ _Headed = tuple[str, _Column]
 
 class _Decoded(NamedTuple):
     offsets: NDArray[np.int64]
-    # -1 and NaN throughout an impossible sequence.
+    # -1 and NaN where there is no answer, as throughout an impossible sequence.
     path: NDArray[np.int32]
     gamma: NDArray[np.float64]
 
@@ -94,8 +95,12 @@ def _decoded(document: Document, sequences: Sequence[NamedSequence]) -> _Decoded
     assert model is not None
     path, gamma = np.full(len(data), -1, np.int32), np.full((len(data), model.n_states), np.nan)
     is_possible = np.isfinite(sequence_log_likelihoods(model, data))
-    if is_possible.any():
-        steps = np.repeat(is_possible, np.diff(data.offsets))
+    steps = np.repeat(is_possible, np.diff(data.offsets))
+    if document.parameters.is_chain and hidden_order(document.parameters) < model.order:
+        # No trellis can fill this chain's gaps, but its other steps are their own states.
+        steps &= data.codes >= 0
+        path[steps], gamma[steps] = data.codes[steps], np.eye(model.n_states)[data.codes[steps]]
+    elif is_possible.any():
         part = select(model, data, np.flatnonzero(is_possible).tolist())
         path[steps], gamma[steps] = core.viterbi(model, part).path, core.posterior(model, part)
     return _Decoded(data.offsets, path, gamma)

@@ -9,10 +9,12 @@ import pytest
 from hmmstudio import core
 from hmmstudio.core import HMMError
 from hmmstudio.document import copying, edit_sequences, edit_structure, reading, writing
+from hmmstudio.document.document import Document
 from hmmstudio.document.examples import suggested_rivals
 from hmmstudio.document.paste.placement import plan_paste
 from hmmstudio.document.paste.sequences import parse_sequence
 from hmmstudio.document.problems import sequence_problem
+from hmmstudio.document.sequences import Tokens
 from hmmstudio.teaching.refs import parameter
 from tests.document.documents import cells, example, pasted, sample_with, steps
 
@@ -164,3 +166,11 @@ def test_an_example_s_sequence_is_possible(name):
 
 def test_suggested_rivals_are_first_order_hmms():
     assert {(type(rival.model), rival.model.order) for rival in suggested_rivals()} == {(core.HMM, 1)}
+
+
+def test_the_loss_of_a_sequence_is_told_even_with_no_model():
+    document = edit_sequences.splice(Document(), 0, 0, 0, Tokens.of("ab"))
+    assert str(edit_structure.loss_on_changing(document, "chain")) == (
+        "A plain chain has no emissions, so B goes. Sequences with no known states are removed (1 in all)."
+    )
+    assert edit_structure.loss_on_changing(Document(), "chain") is None
