@@ -9,7 +9,7 @@ from hmmstudio.core import HMMError
 from hmmstudio.document.document import Document
 from hmmstudio.document.practice import document_of
 from hmmstudio.document.reading import SUFFIX
-from hmmstudio.document.text_files import write_bytes
+from hmmstudio.document.text_files import not_saved, write_bytes
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.practice import Exercise, Practice, question_of
 from hmmstudio.teaching.practice.generator import Problem, check_size, draw
@@ -61,7 +61,6 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        message = Message("“{name}” could not be saved: {reason}.", name=folder.name, reason=error.strerror)
-        raise HMMError(message) from error
+        raise not_saved(folder, error) from error
     for name, data in files.items():
         write_bytes(folder / name, data)

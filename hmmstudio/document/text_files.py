@@ -75,23 +75,36 @@ def write_text(path: Path, text: str) -> None:
     write_bytes(path, data)
 
 
+def not_saved(path: Path, error: OSError) -> HMMError:
+    return HMMError(
+        Message("“{name}” could not be saved: {reason}.", name=path.name or str(path), reason=error.strerror)
+    )
+
+
 def write_bytes(path: Path, data: bytes) -> None:
-    """Replace the file in one move, so that a failure leaves the old one whole."""
-    target = path.resolve()
+    try:
+        if path.exists() and not path.is_file():
+            # A rename would put a file in the place of a device or a pipe.
+            path.write_bytes(data)
+        else:
+            # Before Python 3.13, `resolve` raises a RuntimeError on a loop of links.
+            _replace_whole(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        raise not_saved(path, error) from error
+
+
+def _replace_whole(target: Path, data: bytes) -> None:
+    """In one move, so that a failure leaves the old file whole."""
     temporary = target.parent / f".hmmstudio-{uuid.uuid4().hex}.tmp"
     try:
-        try:
-            with temporary.open("wb") as stream:
-                stream.write(data)
-                stream.flush()
-                os.fsync(stream.fileno())
-            if target.exists():
-                # A rename would go through even where the user has made the file read-only.
-                target.open("a").close()
-                shutil.copymode(target, temporary)
-            temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
-    except OSError as error:
-        message = Message("“{name}” could not be saved: {reason}.", name=path.name, reason=error.strerror)
-        raise HMMError(message) from error
+        with temporary.open("wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if os.path.lexists(target):
+            # A rename would go through even where the user has made the file read-only.
+            target.open("a").close()
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)

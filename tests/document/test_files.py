@@ -5,6 +5,7 @@ import json
 import math
 import os
 import re
+from pathlib import Path
 
 import pytest
 
@@ -145,6 +146,23 @@ def test_saving_keeps_a_link_and_the_file_mode(tmp_path):
     writing.save(example("dna"), link)
     assert (link.is_symlink(), target.stat().st_mode & 0o777) == (True, 0o600)
     assert json.loads(target.read_text())["states"] == ["AT-rich", "GC-rich"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a named pipe")
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        text_files.write_text(pipe, "words")
+        assert (pipe.is_fifo(), reader.read()) == (True, b"words")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
+@pytest.mark.parametrize("name", ["loop", "."])
+def test_a_place_that_can_hold_no_file_is_named(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    Path("loop").symlink_to("loop")
+    with pytest.raises(HMMError, match=re.escape(f"“{name}” could not be saved")):
+        text_files.write_text(Path(name), "words")
 
 
 def test_a_sequence_named_after_an_undecodable_file_name_is_saved(tmp_path):
