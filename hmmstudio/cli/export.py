@@ -1,18 +1,17 @@
 """`hmmstudio export`: a figure, an animation, the slides or the worked solution, with no display."""
 
-import os
-import sys
 from pathlib import Path
 from typing import get_args
 
 from hmmstudio.cli.data import print_notes
+from hmmstudio.cli.offscreen import start_offscreen
+from hmmstudio.cli.output import progress_bar
 from hmmstudio.cli.solve import refuse_problems
 from hmmstudio.core import HMMError
 from hmmstudio.document import edit_sequences, examples
 from hmmstudio.document.practice import suggested
 from hmmstudio.document.setting import PanelKey
 from hmmstudio.document.text_files import readable, write_bytes
-from hmmstudio.gui.launch import diagnosis
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.numbers import Formatter
 from hmmstudio.teaching.practice import Exercise, Practice
@@ -73,19 +72,11 @@ def export(
         document = examples.load_any(source).document
     refuse_problems(document, Path(source).name, Path(source).name)
 
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    try:
-        from PySide6.QtWidgets import QApplication
-    except ImportError as error:
-        raise HMMError(diagnosis(str(error), needs_display=False)) from error
-    from rich.console import Console
-    from rich.progress import Progress
-
+    application = start_offscreen()
     from hmmstudio.gui import exporting
     from hmmstudio.gui.files import display_name
     from hmmstudio.gui.state import AppState
 
-    application = QApplication(["hmmstudio"])
     state, title, failures = AppState(application), readable(display_name(source)), list[HMMError]()
     state.jobs.failed.connect(failures.append)
     state.open(document)
@@ -123,8 +114,7 @@ def export(
         work = (exporting.animation if by_steps or suffix == ".gif" else exporting.figure)(
             state, key, suffix, title
         )
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
-        task = progress.add_task(_("Exporting…"), total=1)
+    with progress_bar(_("Exporting…")) as show:
         for item in work:
-            write_bytes(output, item) if isinstance(item, bytes) else progress.update(task, completed=item)
+            write_bytes(output, item) if isinstance(item, bytes) else show(item)
     print_notes(notes)

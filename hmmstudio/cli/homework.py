@@ -1,12 +1,12 @@
 """`hmmstudio homework`: a variant for each student, with questions and answers, and with no display."""
 
-import os
 from pathlib import Path
 
+from hmmstudio.cli.offscreen import start_offscreen
 from hmmstudio.cli.output import progress_bar
 from hmmstudio.core import HMMError
 from hmmstudio.document.homework import Homework, write_folder
-from hmmstudio.gui.launch import diagnosis
+from hmmstudio.document.text_files import not_saved
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.numbers import Formatter
 
@@ -19,8 +19,7 @@ def write_homework(homework: Homework, folder: Path, overwrite: bool, formatter:
             raise HMMError(Message("“{name}” is a file, not a folder.", name=folder.name))
         taken = homework.files_in_the_way(folder)
     except OSError as error:
-        message = Message("“{name}” could not be saved: {reason}.", name=folder.name, reason=error.strerror)
-        raise HMMError(message) from error
+        raise not_saved(folder, error) from error
     if taken and not overwrite:
         raise HMMError(
             Message(
@@ -28,14 +27,9 @@ def write_homework(homework: Homework, folder: Path, overwrite: bool, formatter:
             )
         )
 
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    try:
-        from PySide6.QtWidgets import QApplication
-    except ImportError as error:
-        raise HMMError(diagnosis(str(error), needs_display=False)) from error
+    _application = start_offscreen()
     from hmmstudio.figures.homework_pdf import homework_files
 
-    _application = QApplication(["hmmstudio"])
     with progress_bar(_("Exporting…")) as show:
         for item in homework_files(homework, formatter):
             write_folder(folder, item) if isinstance(item, dict) else show(item)
