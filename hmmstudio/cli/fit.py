@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,11 +39,12 @@ def fit(
         raise HMMError(
             Message("Give the number of hidden states with --states, or their column with --labels.")
         )
+    kind = "chain" if data.options.kind == "chain" else found.kind
+    uses_labels = is_counted and found.is_labelled and kind != "chain"
     # Before the slow part, so that a bad test file is refused at once.
-    held_out = DataFile(test, _test_options(data.options, found, is_counted)) if test else None
+    held_out = DataFile(test, _test_options(data.options, found, uses_labels)) if test else None
     if held_out:
         held_out.look(Document())
-    kind = "chain" if data.options.kind == "chain" else found.kind
     try:
         fitted = _with_progress(
             fit_sequences(found.sequences, Recipe(kind, n_states, order, found.unseen, seed))
@@ -69,13 +71,13 @@ def _check_arguments(data: DataFile, output: Path, n_states: int | None, test: P
         raise HMMError(Message("Give --states or --segmented, not both: the words say what the states are."))
     if n_states is not None and data.options.kind == "chain":
         raise HMMError(Message("A plain chain takes no --states: its states are what is observed."))
-    if any(
-        path and path.exists() and output.exists() and path.samefile(output) for path in (data.path, test)
-    ):
-        raise HMMError(Message("“{name}” is the data. Give another file to write.", name=output.name))
+    for path in filter(None, (data.path, test)):
+        with suppress(OSError):  # reading or writing will say what is wrong
+            if path.samefile(output):
+                raise HMMError(Message("“{name}” is the data. Give another file to write.", name=output.name))
 
 
-def _test_options(asked: ImportOptions, found: Preview, is_counted: bool) -> ImportOptions:
+def _test_options(asked: ImportOptions, found: Preview, uses_labels: bool) -> ImportOptions:
     """Cut as the training file was. Its encoding and its sheet are its own."""
     settled = found.options
     is_tagged = settled.format in ("tagged", "segmented")
@@ -84,7 +86,7 @@ def _test_options(asked: ImportOptions, found: Preview, is_counted: bool) -> Imp
         format=settled.format if is_tagged else asked.format,
         tokens=settled.tokens,
         kind=found.kind,
-        labels=asked.labels if is_counted else NO_COLUMN,
+        labels=asked.labels if uses_labels else NO_COLUMN,
         allow_new_labels=True,
     )
 

@@ -86,14 +86,16 @@ def refuse_problems(document: Document, model_file: str, data_file: str) -> None
 
 def _solutions(document: Document, model_file: str, data_file: str) -> list[Results]:
     refuse_problems(document, model_file, data_file)
+    if not document.states:
+        raise core.HMMError(Message("{file} has no states.", file=model_file))
     if not document.sequences and not document.parameters.is_chain:
         raise core.HMMError(Message("{file} has no sequence. Give one with --data.", file=model_file))
     solutions = []
     for sequence in document.sequences:
         if not len(sequence):
             raise core.HMMError(Message("{file}, “{name}”: It is empty.", file=data_file, name=sequence.name))
-        if (results := document.results(sequence)) is None:
-            raise core.HMMError(Message("{file} has no states.", file=model_file))
+        results = document.results(sequence)
+        assert results is not None
         solutions.append(results)
     return solutions
 
