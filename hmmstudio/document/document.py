@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from hmmstudio import core
 from hmmstudio.core import History
 from hmmstudio.core.histories import name_of
+from hmmstudio.core.model import check_hidden_order
 from hmmstudio.document.colours import default_state_colours, default_symbol_colours
 from hmmstudio.document.history_rows import HistoryRows, HistoryValues
 from hmmstudio.document.kinds import (
@@ -20,7 +21,6 @@ from hmmstudio.document.kinds import (
     NumericRow,
     are_observable,
 )
-from hmmstudio.document.limits import check_hidden_order
 from hmmstudio.document.rows import Cells, Row, looks_transposed
 from hmmstudio.document.sequences import UNKNOWN, NamedSequence, Tokens
 from hmmstudio.document.setting import Setting

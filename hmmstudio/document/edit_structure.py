@@ -200,7 +200,7 @@ def with_model(document: Document, model: HMM) -> Document:
     document = rearrange(
         document, "state", [places[name] if name in places else next(left, None) for name in new.states]
     )
-    renamed = {old: name for old, name in zip(document.states, new.states, strict=True) if old != name}
+    renamed = {was: name for was, name in zip(document.states, new.states, strict=True) if was != name}
     document = rename_in_sequences(document, "state", renamed)
     unseen = old.unseen if new.symbols == old.symbols else None
     parameters = replace(_as_written(new, document.parameters), unseen=unseen)

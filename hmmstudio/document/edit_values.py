@@ -67,10 +67,6 @@ def remove_edge(document: Document, ref: Ref) -> Document:
     return set_row_at(document, ref, document.parameters.row(ref).with_zero(ref.j, fallback))
 
 
-def rescale_if_rounded(document: Document, table: Table, index: int) -> Document:
-    return rescale_row_if_rounded(document, parameter(table, index, 0))
-
-
 def rescale_row_if_rounded(document: Document, ref: Ref) -> Document:
     row = document.parameters.row(ref)
     return set_row_at(document, ref, row.rescaled()) if row.is_draft and is_rounded(row.cells) else document
@@ -81,7 +77,7 @@ def transpose(document: Document, table: Table) -> Document:
     columns = zip(*(row.cells for row in rows), strict=True)
     for index, column in enumerate(columns):
         document = document.with_rows(table, {index: rows[index].with_typed(dict(enumerate(column)))})
-        document = rescale_if_rounded(document, table, index)
+        document = rescale_row_if_rounded(document, parameter(table, index, 0))
     return document
 
 

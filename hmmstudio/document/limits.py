@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from hmmstudio.core import HMMError
-from hmmstudio.core.model import check_hidden_order as check_hidden_order
 from hmmstudio.i18n import Message
 
 MOST_STATES = 500

@@ -72,7 +72,9 @@ def rescale_rounded_rows(
     transposed = set(filter(document.parameters.is_transposed, TABLES))
     notes = []
     for table, index in places:
-        rescaled = document if table in transposed else edit_values.rescale_if_rounded(document, table, index)
+        if table in transposed:
+            continue
+        rescaled = edit_values.rescale_row_if_rounded(document, parameter(table, index, 0))
         if rescaled is not document:
             notes.append(rounding_note(document.parameters, table, index))
             document = rescaled
