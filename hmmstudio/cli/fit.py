@@ -15,6 +15,7 @@ from hmmstudio.document.document import Document
 from hmmstudio.document.evaluation import Evaluation, evaluate
 from hmmstudio.document.fitting import Fitted, Recipe, fit_sequences
 from hmmstudio.document.importing import NO_COLUMN, ImportOptions, Preview
+from hmmstudio.document.text_files import not_saved
 from hmmstudio.i18n import Message, _
 from hmmstudio.teaching.numbers import Formatter
 
@@ -71,6 +72,12 @@ def _check_arguments(data: DataFile, output: Path, n_states: int | None, test: P
         raise HMMError(Message("Give --states or --segmented, not both: the words say what the states are."))
     if n_states is not None and data.options.kind == "chain":
         raise HMMError(Message("A plain chain takes no --states: its states are what is observed."))
+    if data.options.labels and data.options.kind == "chain":
+        raise HMMError(Message("A plain chain takes no --labels: its states are what is observed."))
+    try:
+        output.parent.stat()  # or a mistyped folder would show only after the fit
+    except OSError as error:
+        raise not_saved(output, error) from error
     for path in filter(None, (data.path, test)):
         with suppress(OSError):  # reading or writing will say what is wrong
             if path.samefile(output):

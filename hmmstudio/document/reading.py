@@ -55,8 +55,7 @@ def from_text(text: str, transpose_emission: bool = False) -> Loaded:
     if transpose_emission and isinstance(file.emission, schema.Categorical):
         file.emission.probabilities = [list(row) for row in zip(*file.emission.probabilities, strict=False)]
     document, notes = _model(file)
-    practice = read_practice(file.practice) if file.practice else None
-    return Loaded(replace(document, scenes=tuple(map(_scene, file.scenes)), practice=practice), notes)
+    return Loaded(replace(document, scenes=tuple(map(_scene, file.scenes))), notes)
 
 
 def _check_bulk(file: schema.File) -> None:
@@ -85,7 +84,8 @@ def _model(file: schema.Model) -> Loaded:
     parameters = replace(_parameters(file), order=as_order(file.order))
     histories, history_notes = read_histories(file.histories, parameters)
     document = _with_looks(Document.of(replace(parameters, histories=histories)), file)
-    document = replace(document, locks=frozenset(_locks(file, document.parameters)))
+    practice = read_practice(file.practice) if file.practice else None
+    document = replace(document, locks=frozenset(_locks(file, document.parameters)), practice=practice)
     saved_drafts = {(draft.table, draft.row): draft for draft in file.drafts}
     unexplained = []
     for table, index, row in document.parameters.drafts():

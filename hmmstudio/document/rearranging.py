@@ -45,7 +45,10 @@ def has_placeholder_symbols(document: Document) -> bool:
     return document.parameters.kind == "categorical" and all(map(is_placeholder, document.symbols))
 
 
-def _moved_locks(locks: frozenset[Ref], kind: Kind, sources: Sequence[int | None]) -> frozenset[Ref]:
+def _moved_locks(
+    before: Document, after: Parameters, kind: Kind, sources: Sequence[int | None]
+) -> frozenset[Ref]:
+    """A table that was locked whole stays so as it grows."""
     places = {source: k for k, source in enumerate(sources)}
 
     def moved(ref: Ref) -> Ref:
@@ -55,7 +58,11 @@ def _moved_locks(locks: frozenset[Ref], kind: Kind, sources: Sequence[int | None
             i=places.get(ref.i, -1) if by_row else ref.i, j=places.get(ref.j, -1) if by_column else ref.j
         )
 
-    return frozenset(ref for ref in map(moved, locks) if min(ref.i, ref.j) >= 0)
+    locks = {ref for ref in map(moved, before.locks) if min(ref.i, ref.j) >= 0}
+    for table in {ref.table for ref in before.locks}:
+        if before.locks.issuperset(before.parameters.refs(table)):
+            locks.update(after.refs(table))
+    return frozenset(locks)
 
 
 def _emission_for(old: Parameters, sources: list[int | None]) -> tuple[Row, ...]:
@@ -85,17 +92,18 @@ def with_states(document: Document, sources: list[int | None], new_names: Sequen
         for i, source in enumerate(sources)
     )
     colours = [None if source is None else document.state_colours[source] for source in sources]
+    new = replace(
+        old,
+        states=states,
+        start=(start,),
+        transition=transition,
+        emission=_emission_for(old, sources),
+        histories=old.histories.with_states(sources),
+    )
     document = replace(
         document,
-        parameters=replace(
-            old,
-            states=states,
-            start=(start,),
-            transition=transition,
-            emission=_emission_for(old, sources),
-            histories=old.histories.with_states(sources),
-        ),
-        locks=_moved_locks(document.locks, "state", sources),
+        parameters=new,
+        locks=_moved_locks(document, new, "state", sources),
         practice=following.with_states(document.practice, old.states, sources),
         state_colours=completed(colours, STATE_COLOURS),
         positions=_positions_for(document.positions, sources),
@@ -124,12 +132,12 @@ def with_symbols(document: Document, sources: list[int | None], new_names: Seque
         named_colour(symbol) if source is None else document.symbol_colours[source]
         for symbol, source in zip(symbols, sources, strict=True)
     ]
-    emission = tuple(row.with_columns(sources) for row in old.emission)
+    new = replace(old, symbols=symbols, emission=tuple(row.with_columns(sources) for row in old.emission))
     document = replace(
         document,
-        parameters=replace(old, symbols=symbols, emission=emission),
+        parameters=new,
         symbol_colours=completed(colours, SYMBOL_COLOURS),
-        locks=_moved_locks(document.locks, "symbol", sources),
+        locks=_moved_locks(document, new, "symbol", sources),
         practice=following.with_symbols(document.practice, sources),
     )
     return rename_in_sequences(document, "symbol", dict.fromkeys(set(old.symbols) - set(symbols)))

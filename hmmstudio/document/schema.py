@@ -77,6 +77,7 @@ class Model(_Strict):
     positions: tuple[tuple[_Coordinate, _Coordinate], ...] | None = None
     state_colours: tuple[str, ...] | None = None
     symbol_colours: tuple[str, ...] | None = None
+    practice: StatedPractice | None = None
 
 
 class _Rival(_Strict):
@@ -95,7 +96,6 @@ class Scene(_Strict):
 class File(Model, kw_only=True):
     format: Literal[1]
     scenes: tuple[Scene, ...] = ()
-    practice: StatedPractice | None = None
 
 
 class _Version(msgspec.Struct):

@@ -35,8 +35,6 @@ def save(document: Document, path: Path) -> None:
 
 def to_text(document: Document) -> str:
     keys = {"format": _json(FORMAT), **_model(document)}
-    if document.practice:
-        keys["practice"] = _practice(document.practice)
     if document.scenes:
         keys["scenes"] = _lines(map(_scene, document.scenes))
     return _object(keys) + "\n"
@@ -127,6 +125,8 @@ def _model(document: Document) -> dict[str, str]:
         keys["symbol_colours"] = _json(document.symbol_colours)
     if document.sequences:
         keys["sequences"] = _lines(_sequence(each, parameters.is_numeric) for each in document.sequences)
+    if document.practice:
+        keys["practice"] = _practice(document.practice)
     return keys
 
 

@@ -135,6 +135,7 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
     [
         ("days.csv --column did --emission gaussian", "Line 2: “walk”"),
         ("days.csv --labels sky --order 2", "An order is for a plain chain"),
+        ("days.csv --column did --labels sky --emission chain", "takes no --labels"),
         ("days.csv --states 2 --segmented", "not both"),
         ("days.csv --states 2 --labels sky", "not both"),
         ("days.csv --states 2", "several columns: sky, did. Choose one with --column"),
@@ -155,16 +156,6 @@ def test_bad_input_gets_one_line_and_touches_nothing(hmmstudio, tmp_path, argume
     (line,) = result.stderr.splitlines()
     assert (result.returncode, result.stdout, (tmp_path / "out.json").read_text()) == (2, "", "old")
     assert complaint in line
-
-
-def test_a_chain_is_not_scored_against_labels(fit, tmp_path):
-    (tmp_path / "days.csv").write_text(DAYS)
-    found, _file, _solved = fit(
-        "days.csv", "--column", "did", "--labels", "sky", "--emission", "chain", "--test", "days.csv"
-    )
-    # From walk and from shop there are two moves each, to different states.
-    assert found["test_log_likelihood"] == pytest.approx(math.log(0.5**4))
-    assert "accuracy" not in found
 
 
 def test_a_name_too_long_for_a_file_is_refused_in_words(hmmstudio, tmp_path):

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec.inspect
 from msgspec.inspect import ListType, StructType, UnionType, VarTupleType
 
-from hmmstudio.document import reading, schema, writing
+from hmmstudio.document import edit_structure, reading, schema, writing
 from hmmstudio.teaching.refs import Ref, parameter
 from tests.document.documents import steps
 
@@ -73,3 +73,21 @@ def test_it_uses_every_key_of_the_schema():
 def test_a_key_left_out_is_noticed():
     text = json.dumps(CONTENT).replace('"stops_early": true, ', "").replace('"unseen": "words", ', "")
     assert unused_keys(json.loads(text)) == {"Setting.stops_early", "Categorical.unseen"}
+
+
+def test_a_scene_keeps_its_practice_answers():
+    scene = CONTENT["scenes"][2]
+    practice = {"exercise": "forward", "answers": {"alpha(1, 1)": "0.25"}}
+    content = CONTENT | {"scenes": [scene | {"model": scene["model"] | {"practice": practice}}]}
+    document = reading.from_text(json.dumps(content)).document
+    assert document.scenes[0].document.practice.answers == {Ref("alpha", 0, 0): "0.25"}
+    assert json.loads(writing.to_text(document)) == content
+
+
+def test_a_table_locked_whole_stays_so_as_it_grows():
+    document = edit_structure.add_state(reading.load(EVERY_KEY).document)
+    assert {(ref.table, ref.i, ref.j) for ref in document.locks} == {
+        *(("start", 0, j) for j in range(3)),
+        ("transition", 0, 1),
+        ("emission", 1, 0),
+    }
