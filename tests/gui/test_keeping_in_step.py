@@ -184,3 +184,13 @@ def test_counted_chains_follow_the_order_of_the_states(new_user):
         user.wait_for_jobs()
         assert counted_orders(user.state)[1].chain.states == states
         user.state.edit("Move", lambda document: edit_structure.reorder(document, "state", 0, 1))
+
+
+def test_panels_never_see_an_edit_half_made(user):
+    state, seen = user.state, []
+    user.window.area.show_panel("sizes")
+    user.press("Compare")
+    user.wait_for_jobs()
+    state.changed.connect(lambda: seen.append(state.shown is state.document))
+    state.edit("Cut", lambda document: edit_sequences.splice(document, 0, 0, 1, Tokens.of([])))
+    assert set(seen) == {True}
