@@ -10,7 +10,9 @@ from tests.gui.random_user import RandomUser
 
 @pytest.mark.parametrize("seed", os.environ.get("HMMSTUDIO_SEEDS", "0").split())
 def test_nothing_that_a_user_does_breaks_the_window(new_user, faults, tmp_path, monkeypatch, seed):
+    # Opened from a menu, these would wait for the timer that is choosing from that menu.
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_arguments: ("", ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_arguments: ([], ""))
     monkeypatch.chdir(tmp_path)
     user = RandomUser(new_user, seed, tmp_path)
     try:
