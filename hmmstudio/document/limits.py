@@ -27,6 +27,11 @@ def check_entries(name: str, count: int, most: int) -> None:
         )
 
 
+def check_file_size(size: int) -> None:
+    if size > LARGEST_FILE:
+        raise HMMError(Message("The file is larger than the limit of {size} MB.", size=LARGEST_FILE // 10**6))
+
+
 def check_histories(shapes: Iterable[tuple[int, int]]) -> None:
     """Over all the models of a file, since a short line there is a row of N numbers in memory."""
     check_entries("histories", sum(rows * n_states for rows, n_states in shapes), MOST_FILE_HISTORY_ENTRIES)

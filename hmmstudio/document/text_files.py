@@ -8,7 +8,7 @@ from pathlib import Path
 import chardet
 
 from hmmstudio.core import HMMError
-from hmmstudio.document.limits import LARGEST_FILE
+from hmmstudio.document.limits import LARGEST_FILE, check_file_size
 from hmmstudio.i18n import Message
 
 # Left to choose among all encodings, chardet reads a few GBK characters as Korean. Without ascii on the list,
@@ -26,10 +26,7 @@ def readable(name: str) -> str:
 
 def read_bytes(path: Path) -> bytes:
     try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise HMMError(
-                Message("The file is larger than the limit of {size} MB.", size=LARGEST_FILE // 10**6)
-            )
+        check_file_size(path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
         raise HMMError(Message("The file cannot be read: {reason}.", reason=error.strerror)) from error

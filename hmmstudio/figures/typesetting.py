@@ -41,6 +41,8 @@ def typeset(latex: str) -> str:
             import ziamath  # slow to import, and not needed until a formula is on show
 
             ziamath.config.svg2 = False
+            # A script of a script is as large as a script, for the back row. The fraction is of ziamath's 24 points.
+            ziamath.config.minsizefraction = 0.7 * _REFERENCE_SIZE / 24
             _svgs[latex] = ziamath.Latex(latex, size=_REFERENCE_SIZE, color="#000000", inline=True).svg()
     return _svgs[latex]
 

@@ -1,8 +1,12 @@
 """The language of the window, Qt's own dialogs included."""
 
+from functools import cache
+
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QSettings, QTranslator
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from hmmstudio import i18n
+from hmmstudio.i18n import _
 
 _translators: list[QTranslator] = []
 
@@ -13,8 +17,22 @@ def preferred_language() -> i18n.Language:
     return chosen or i18n.best_language(QLocale.system().uiLanguages())
 
 
+def _label_file_dialog() -> None:
+    """Qt's Chinese catalogues lack these two."""
+    if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
+        dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("&Look in:"))
+        dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Files of &type:"))
+
+
+@cache
+def _watch_file_dialogs(application: QApplication) -> None:
+    application.focusWindowChanged.connect(_label_file_dialog)
+
+
 def speak(language: i18n.Language) -> None:
     i18n.set_language(language)
+    if isinstance(application := QApplication.instance(), QApplication):
+        _watch_file_dialogs(application)
     while _translators:
         QCoreApplication.removeTranslator(_translators.pop())
     translator = QTranslator()

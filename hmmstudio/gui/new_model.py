@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QWidget
 
 from hmmstudio.document.document import Document
@@ -42,6 +43,7 @@ class NewModelDialog(Dialog):
         form.addRow(_("Emissions"), self.kind)
         form.addRow(_("Symbols, M"), self.symbols)
         form.addRow(_("Structure"), self.structure)
+        form.setAlignment(self.structure, Qt.AlignmentFlag.AlignLeft)
         form.addRow(buttons)
         self.create_button.setDefault(True)
         self.states.selectAll()

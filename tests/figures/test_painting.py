@@ -1,6 +1,7 @@
 """What figures write, and that keeping parts as pixels changes nothing."""
 
 import math
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -30,6 +31,7 @@ from hmmstudio.figures.path_list import HEAD, ROW, PathListFigure
 from hmmstudio.figures.rivals import paint_rivals
 from hmmstudio.figures.scene import Scene
 from hmmstudio.figures.theme import LIGHT
+from hmmstudio.figures.typesetting import typeset
 
 pytestmark = pytest.mark.usefixtures("application")
 
@@ -104,3 +106,12 @@ def test_a_rival_of_another_kind_is_not_said_to_lack_a_symbol():
     texts = " ".join(painted(scene, lambda ink: paint_rivals(ink, AREA, story, 0))[1])
     assert "another kind of emission" in texts
     assert "no symbol" not in texts
+
+
+def test_a_script_of_a_script_is_no_smaller_than_a_script():
+    def height(path):
+        ys = [float(y) for y in re.findall(r"-?[\d.]+", path)[1::2]]
+        return max(ys) - min(ys)
+
+    letter, *scripts = map(height, re.findall(r' d="([^"]+)"', typeset("x_{x_{x}}")))
+    assert [script / letter for script in scripts] == pytest.approx([0.7, 0.7], abs=0.07)

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QDialogButtonBox,
+    QFileDialog,
+    QLabel,
     QMenu,
     QWidget,
 )
@@ -124,3 +126,15 @@ def test_space_plays_after_leaving_practice(user):
     user.press("Evaluate")
     user.keys("Space")
     assert user.state.playback.is_playing
+
+
+def test_qts_file_dialog_has_chinese_labels(user):
+    speak("zh_CN")
+    dialog = QFileDialog(user.window)
+    dialog.open()
+    user.wait_until(dialog.isActiveWindow)
+    labels = [each.text() for each in dialog.findChildren(QLabel)]
+    dialog.reject()
+    speak("en")
+    assert labels
+    assert not any(map(str.isascii, labels))

@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from hmmstudio.core import HMMError
 from hmmstudio.document.importing.options import Row
-from hmmstudio.document.limits import LARGEST_FILE, MOST_STEPS
+from hmmstudio.document.limits import MOST_STEPS, check_file_size
 from hmmstudio.document.numbers import written
 from hmmstudio.i18n import Message
 
@@ -23,15 +23,10 @@ _TAG = re.compile(rb"<[^<>]*>")
 _ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError)
 
 
-def _check_bytes(count: int) -> None:
-    if count > LARGEST_FILE:
-        raise HMMError(Message("The file is larger than the limit of {size} MB.", size=LARGEST_FILE // 10**6))
-
-
 def _check_size(data: bytes) -> None:
     """A small archive can unpack to any size, and one stray cell makes a sheet a vast rectangle."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        _check_bytes(sum(part.file_size for part in archive.infolist()))
+        check_file_size(sum(part.file_size for part in archive.infolist()))
         if "xl/workbook.xml" not in archive.namelist():
             raise zipfile.BadZipFile
         total, text_sizes, uses = 0, {}, Counter[bytes]()
@@ -58,7 +53,7 @@ def _check_size(data: bytes) -> None:
                         )
                     )
         # A text is stored once, however many cells hold it.
-        _check_bytes(sum(count * text_sizes.get(int(index), 0) for index, count in uses.items()))
+        check_file_size(sum(count * text_sizes.get(int(index), 0) for index, count in uses.items()))
 
 
 def _text(cell: object) -> str:
